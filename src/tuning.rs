@@ -1,0 +1,25 @@
+//! Thresholds that tests and fuzzers move, so that small mazes reach the code meant for large ones.
+
+/// The widest vector instructions to use. A level that the processor lacks falls to the next below.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SimdLevel {
+    /// What the compilation target guarantees.
+    Baseline,
+    /// SSE4.2.
+    Sse4,
+    /// AVX2.
+    Avx2,
+    /// The best that the processor has.
+    #[default]
+    Best,
+}
+
+/// Internal thresholds. No setting changes an answer. Not a stable interface.
+#[derive(Clone, Debug, Default)]
+pub struct Tuning {
+    /// Caps the vector instructions of the frontier engine.
+    pub simd: SimdLevel,
+    /// Nonzero: the frontier engine draws its plan and all its thresholds from this seed, so that
+    /// tiny mazes take the wide kernel, block joins, big numbers and parallel splits.
+    pub frontier_scramble: u64,
+}
