@@ -1,14 +1,41 @@
-//! Counts, lists and finds the paths through a grid maze, exactly.
+//! Counts the simple paths through a grid maze, exactly.
+//!
+//! [`read`] a [`Maze`] from text or build one with [`Maze::from_fn`], then [`count`] its paths.
+//! [`info`] says beforehand what the count will cost.
+//!
+//! ```
+//! use ratmaze::{Maze, Options};
+//!
+//! let maze: Maze = "111\n111\n111".parse()?;
+//! assert_eq!(ratmaze::count(&maze, &Options::default())?.to_string(), "12");
+//! # Ok::<(), ratmaze::Error>(())
+//! ```
+//!
+//! A path leads from the start to a goal by moves down, left, right and up, and visits no cell twice.
+//! It ends at the first goal that it enters.
 
+mod cell;
+mod count;
 mod error;
 mod frontier;
 mod maze;
+mod memory;
 mod monitor;
+mod options;
 mod prune;
+mod read;
+mod search;
 mod tuning;
 
+pub use cell::Cell;
+pub use count::{Forecast, Info, count, info};
+/// The unsigned integer of any size that holds a count.
+pub use dashu_int::UBig;
 pub use error::Error;
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;
+pub use options::{Engine, Options};
+pub use prune::{NoPath, why_no_path};
+pub use read::{Format, ReadOptions, Reading, read};
 #[doc(hidden)]
 pub use tuning::{SimdLevel, Tuning};

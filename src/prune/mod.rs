@@ -1,4 +1,14 @@
 //! Keeps only the cells and passages that lie on some path.
+//!
+//! `reach` asks whether there is a path at all, by a search back from the goals. `block` then drops
+//! the dead ends, which can reach a goal but lie on no path.
+
+mod block;
+mod reach;
+
+pub(crate) use block::prune;
+pub(crate) use reach::flood_from_goals;
+pub use reach::{NoPath, why_no_path};
 
 /// A cell that every path visits. The paths between two gates are independent of the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,59 @@
+//! Why a command failed: its message, with the way out, and its exit status.
+
+use std::process::ExitCode;
+use std::{fmt, io};
+
+use ratmaze::Error;
+
+use crate::report::size;
+
+const BAD_INPUT: u8 = 2;
+const PAST_LIMIT: u8 = 3;
+
+pub enum Failure {
+    /// The bytes of the named input could not be had.
+    Open(String, io::Error),
+    /// The named input is no maze.
+    Read(String, Error),
+    Work(Error),
+    Write(io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Work(error)
+    }
+}
+
+impl Failure {
+    pub fn status(&self) -> ExitCode {
+        ExitCode::from(match self {
+            Failure::Read(_, Error::TooLarge { .. }) | Failure::Work(Error::Memory { .. } | Error::Threads { .. }) => {
+                PAST_LIMIT
+            }
+            _ => BAD_INPUT,
+        })
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Failure::Open(name, error) => write!(f, "cannot read {name}: {error}"),
+            Failure::Read(name, error @ Error::UnknownEnd { .. }) => {
+                write!(f, "{name}: {error}; name the cells with --start ROW,COL and --goal ROW,COL")
+            }
+            Failure::Read(name, error) => write!(f, "{name}: {error}"),
+            Failure::Work(Error::Memory { need, limit }) => write!(
+                f,
+                "the count needs {} of memory, and the limit is {}; \
+                 allow more with --memory if the machine has it, or count a narrower maze",
+                size(*need),
+                size(*limit as f64)
+            ),
+            Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
+            Failure::Work(error) => error.fmt(f),
+            Failure::Write(error) => write!(f, "cannot write the result: {error}"),
+        }
+    }
+}

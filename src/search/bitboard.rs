@@ -1,0 +1,103 @@
+//! The board for a maze that fits a few machine words, where a flood fill moves all cells at once.
+
+use super::bits::Bits;
+use super::board::Board;
+use crate::maze::{GOAL, OPEN};
+use crate::{Maze, Move};
+
+#[derive(Clone)]
+pub(super) struct Bitboard<'a, const WORDS: usize> {
+    maze: &'a Maze,
+    prune: bool,
+    /// The cells with a passage down.
+    down: Bits<WORDS>,
+    /// The cells with a passage to the right.
+    right: Bits<WORDS>,
+    goals: Bits<WORDS>,
+    /// The cells that the path may still use.
+    free: Bits<WORDS>,
+    /// What `free` was before each cell of the path.
+    history: Vec<Bits<WORDS>>,
+}
+
+impl<'a, const WORDS: usize> Bitboard<'a, WORDS> {
+    /// `maze` has at most 64 cells to a word.
+    pub fn new(maze: &'a Maze, prune: bool) -> Self {
+        let flagged =
+            |flag: u8| (0..maze.cells.len()).filter(|&cell| maze.cells[cell] & flag != 0).fold(Bits::EMPTY, Bits::with);
+        let (down, right) = (flagged(Move::Down.bit()), flagged(Move::Right.bit()));
+        Bitboard { maze, prune, down, right, goals: flagged(GOAL), free: flagged(OPEN), history: Vec::new() }
+    }
+
+    /// For each of the four directions, the cells that a passage that way joins to one of `cells`.
+    #[inline(always)]
+    fn beside(&self, cells: Bits<WORDS>) -> [Bits<WORDS>; 4] {
+        let width = self.maze.width;
+        [
+            (cells & self.down).later(width),
+            cells.earlier(width) & self.down,
+            (cells & self.right).later(1),
+            cells.earlier(1) & self.right,
+        ]
+    }
+
+    /// The free cells that reach a goal through free cells.
+    fn flood_from_goals(&self) -> Bits<WORDS> {
+        settle(self.goals, |reached| {
+            let [a, b, c, d] = self.beside(reached);
+            reached | (a | b | c | d) & self.free
+        })
+    }
+
+    /// `region` without the blind corridors that a path from `head` cannot use. They would only waste a
+    /// step or two, but regions that differ by them alone would miss each other in a cache.
+    fn without_blind_corridors(&self, region: Bits<WORDS>, head: usize) -> Bits<WORDS> {
+        settle(region, |region| {
+            let [a, b, c, d] = self.beside(region.with(head));
+            let has_two_neighbours = a & b | c & d | (a | b) & (c | d);
+            region & (has_two_neighbours | self.goals)
+        })
+    }
+
+    fn free_passages(&self, cell: usize) -> u8 {
+        self.maze.passages_to(cell, |next| self.free.contains(next))
+    }
+}
+
+/// Applies `step` until nothing changes.
+fn settle<T: Copy + Eq>(mut value: T, step: impl Fn(T) -> T) -> T {
+    loop {
+        let next = step(value);
+        if next == value {
+            return value;
+        }
+        value = next;
+    }
+}
+
+impl<const WORDS: usize> Board for Bitboard<'_, WORDS> {
+    type Region = Bits<WORDS>;
+
+    const HAS_REGIONS: bool = true;
+
+    #[inline]
+    fn enter(&mut self, cell: usize) -> u8 {
+        self.history.push(self.free);
+        self.free = self.free.without(cell);
+        let passages = self.free_passages(cell);
+        // A cell with one way on cannot have split the free cells.
+        if !self.prune || passages.count_ones() < 2 {
+            return passages;
+        }
+        self.free = self.without_blind_corridors(self.flood_from_goals(), cell);
+        self.free_passages(cell)
+    }
+
+    fn leave(&mut self, _cell: usize) {
+        self.free = self.history.pop().expect("a cell is entered before it is left");
+    }
+
+    fn region(&self) -> Option<Bits<WORDS>> {
+        Some(self.free)
+    }
+}

@@ -1,0 +1,66 @@
+//! A set of cells in a fixed number of machine words.
+
+use std::array;
+use std::ops::{BitAnd, BitOr};
+
+/// Bit `i` stands for cell `i`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Bits<WORDS> {
+    pub const EMPTY: Self = Bits([0; WORDS]);
+
+    pub fn contains(&self, cell: usize) -> bool {
+        self.0[cell / 64 % WORDS] >> (cell % 64) & 1 != 0
+    }
+
+    pub fn with(mut self, cell: usize) -> Self {
+        self.0[cell / 64 % WORDS] |= 1 << (cell % 64);
+        self
+    }
+
+    pub fn without(mut self, cell: usize) -> Self {
+        self.0[cell / 64 % WORDS] &= !(1 << (cell % 64));
+        self
+    }
+
+    /// Every cell moved `distance` places later in reading order.
+    #[inline(always)]
+    pub fn later(self, distance: usize) -> Self {
+        let (words, bits) = (distance / 64, (distance % 64) as u32);
+        Bits(array::from_fn(|index| {
+            let source = index.wrapping_sub(words);
+            let carry = if index == 0 { 0 } else { self.word(source.wrapping_sub(1)) };
+            self.word(source) << bits | carry.unbounded_shr(64 - bits)
+        }))
+    }
+
+    /// Every cell moved `distance` places earlier in reading order.
+    #[inline(always)]
+    pub fn earlier(self, distance: usize) -> Self {
+        let (words, bits) = (distance / 64, (distance % 64) as u32);
+        Bits(array::from_fn(|index| {
+            self.word(index + words) >> bits | self.word(index + words + 1).unbounded_shl(64 - bits)
+        }))
+    }
+
+    fn word(&self, index: usize) -> u64 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+}
+
+impl<const WORDS: usize> BitAnd for Bits<WORDS> {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Bits(array::from_fn(|index| self.0[index] & other.0[index]))
+    }
+}
+
+impl<const WORDS: usize> BitOr for Bits<WORDS> {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Bits(array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+}
