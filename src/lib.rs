@@ -39,3 +39,8 @@ pub use prune::{NoPath, why_no_path};
 pub use read::{Format, ReadOptions, Reading, read};
 #[doc(hidden)]
 pub use tuning::{SimdLevel, Tuning};
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

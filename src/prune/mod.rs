@@ -17,3 +17,6 @@ pub(crate) struct Gate {
     /// The passages by which a path can leave the cell; the others can only bring it there.
     pub onward: u8,
 }
+
+#[cfg(test)]
+mod tests;

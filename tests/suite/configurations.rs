@@ -1,0 +1,57 @@
+//! Every way to count. A new engine, switch or threshold gets its entry here.
+
+use std::num::NonZeroUsize;
+
+use ratmaze::{Engine, Options, SimdLevel, Tuning};
+
+pub fn with_engine(engine: Engine) -> Options {
+    Options { engine, ..Options::default() }
+}
+
+/// `engine` under each of `tunings`, with and without pruning, on one thread and on several.
+fn crossed(engine: Engine, tunings: &[Tuning]) -> Vec<Options> {
+    let mut all = Vec::new();
+    for tuning in tunings {
+        for (prune, threads) in [(true, 1), (true, 3), (false, 1), (false, 2)] {
+            let (threads, memory) = (NonZeroUsize::new(threads), Some(1 << 30));
+            all.push(Options { prune, threads, memory, tuning: tuning.clone(), ..with_engine(engine) });
+        }
+    }
+    all
+}
+
+pub fn auto() -> Vec<Options> {
+    crossed(Engine::Auto, &[Tuning::default()])
+}
+
+/// Every board, with caches from none to roomy, and splits from none to fine.
+pub fn dfs() -> Vec<Options> {
+    let tuning = |dfs_min_words, dfs_cache_slots, dfs_branches| Tuning {
+        dfs_min_words,
+        dfs_cache_slots,
+        dfs_branches,
+        ..Tuning::default()
+    };
+    let tunings = [
+        Tuning::default(),
+        tuning(1, Some(0), Some(1)),
+        tuning(2, Some(1), Some(2)),
+        tuning(4, Some(7), Some(5)),
+        tuning(16, Some(1000), Some(1)),
+        tuning(17, None, Some(9)),
+    ];
+    crossed(Engine::Dfs, &tunings)
+}
+
+/// Every SIMD level, with the real thresholds and with scrambled ones that differ by `seed`.
+pub fn frontier(seed: u64) -> Vec<Options> {
+    let levels = [SimdLevel::Baseline, SimdLevel::Sse4, SimdLevel::Avx2, SimdLevel::Best];
+    let mut tunings = Vec::new();
+    for (simd, level) in levels.into_iter().zip(0..) {
+        let scramble = 8 * seed + 2 * level + 1;
+        for frontier_scramble in [0, scramble, scramble + 1] {
+            tunings.push(Tuning { simd, frontier_scramble, ..Tuning::default() });
+        }
+    }
+    crossed(Engine::Frontier, &tunings)
+}

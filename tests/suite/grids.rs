@@ -1,0 +1,57 @@
+//! Seeded random mazes in the oracle's model, and their translation into the library's.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use ratmaze::{Cell, Maze, Move};
+
+use crate::oracle::{Grid, Place};
+
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    pub fn new(seed: u64) -> Dice {
+        Dice(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        (self.0.next_u64() % bound as u64) as usize
+    }
+
+    /// A maze with these percentages of walls on cells and between them, any start and 1 to 4 goals.
+    pub fn grid(&mut self, height: usize, width: usize, on_cells: usize, between: usize) -> Grid {
+        let mut grid = Grid::open(height, width);
+        for (row, col) in (0..height).flat_map(|row| (0..width).map(move |col| (row, col))) {
+            grid.open[row][col] = self.below(100) >= on_cells;
+            for next in [(row + 1, col), (row, col + 1)] {
+                if next.0 < height && next.1 < width && self.below(100) < between {
+                    grid.walls.insert(((row, col), next));
+                }
+            }
+        }
+        grid.start = self.end(&mut grid);
+        grid.goals = (0..[1, 1, 1, 2, 3, 4][self.below(6)]).map(|_| self.end(&mut grid)).collect();
+        grid
+    }
+
+    /// Any cell, which is mostly made open, as an end in a wall tests little.
+    fn end(&mut self, grid: &mut Grid) -> Place {
+        let (row, col) = (self.below(grid.height()), self.below(grid.width()));
+        grid.open[row][col] |= self.below(8) != 0;
+        (row, col)
+    }
+}
+
+pub fn to_maze(grid: &Grid) -> Maze {
+    let cell = |(row, col): Place| Cell::new(row, col);
+    let mut maze = Maze::from_fn(grid.height(), grid.width(), |cell| grid.open[cell.row][cell.col]).unwrap();
+    for &(one, other) in &grid.walls {
+        maze.add_wall(cell(one.min(other)), if one.0 == other.0 { Move::Right } else { Move::Down }).unwrap();
+    }
+    maze.set_start(cell(grid.start)).unwrap();
+    maze.set_goals(grid.goals.iter().copied().map(cell)).unwrap();
+    maze
+}
+
+pub fn open_maze(height: usize, width: usize) -> Maze {
+    to_maze(&Grid::open(height, width))
+}

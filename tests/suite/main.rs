@@ -1,0 +1,13 @@
+//! All tests that go through the public interface, as one program so that they build quickly.
+
+mod against_oracle;
+#[cfg(feature = "cli")]
+mod cli;
+mod configurations;
+mod grids;
+mod limits;
+#[path = "../oracle/mod.rs"]
+mod oracle;
+mod published;
+mod reading;
+mod symmetry;

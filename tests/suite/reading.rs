@@ -1,0 +1,93 @@
+//! Each format, its default ends, and what it refuses.
+
+use ratmaze::{Cell, Error, Format, Maze, ReadOptions};
+
+use crate::grids::to_maze;
+use crate::oracle::Grid;
+
+/// Checks `text` with LF, with CRLF, and with blanks after its lines and around them.
+fn assert_reads(text: &str, format: Format, expected: &Grid) {
+    for spelling in [text.to_owned(), text.replace('\n', "\r\n"), format!("\n{}\n\n", text.replace('\n', " \t\n"))] {
+        let reading = ratmaze::read(spelling.as_bytes(), &ReadOptions::default()).unwrap();
+        assert_eq!((reading.format, reading.maze), (format, to_maze(expected)), "{spelling:?}");
+    }
+}
+
+fn ends(text: &str, options: &ReadOptions) -> Result<(Cell, Vec<Cell>), Error> {
+    let maze = ratmaze::read(text.as_bytes(), options)?.maze;
+    Ok((maze.start(), maze.goals().collect()))
+}
+
+#[test]
+fn walls_on_cells() {
+    let mut grid = Grid::open(2, 3);
+    grid.open[0][1] = false;
+    assert_reads("101\n111", Format::Matrix, &grid);
+    assert_reads("1 0 1\n 1\t1  1\n", Format::Matrix, &grid);
+    assert_reads("type octile\nheight 2\nwidth 3\nmap\n.T.\nGS.\n", Format::MovingAi, &grid);
+}
+
+#[test]
+fn walls_between_cells() {
+    let mut grid = Grid { start: (1, 0), goals: vec![(0, 1), (0, 2)], ..Grid::open(2, 3) };
+    grid.walls.extend([((0, 0), (0, 1)), ((0, 2), (1, 2))]);
+    let micromouse = "o---o---o---o\n|   | G   G |\no   o   o---o\n| S         |\no---o---o---o\n";
+    assert_reads(micromouse, Format::Drawing, &grid);
+    assert_reads("+-+-+-+\n| |e b|\n+ + +-+\n|a    |\n+-+-+-+\n", Format::Drawing, &grid);
+}
+
+#[test]
+fn an_unmarked_drawing_runs_between_its_entrances_or_else_its_corners() {
+    for (text, start, goal) in [
+        ("+-+ +\n    |\n+ + +\n|   |\n+ +-+", (0, 1), (1, 0)),
+        ("+-+-+\n|\n+ + +\n    |\n+-+-+", (0, 1), (1, 0)),
+        ("+-+-+\n|\n+ + +\n|   |\n+-+-+", (0, 0), (1, 1)),
+    ] {
+        let expected = (Cell::new(start.0, start.1), vec![Cell::new(goal.0, goal.1)]);
+        assert_eq!(ends(text, &ReadOptions::default()), Ok(expected), "{text}");
+    }
+}
+
+#[test]
+fn options_override_the_ends_and_supply_missing_ones() {
+    let (start, goal) = (Cell::new(0, 1), Cell::new(0, 2));
+    let options = ReadOptions { start: Some(start), goals: vec![goal, goal] };
+    let unsettled =
+        ["type octile\nheight 1\nwidth 3\nmap\n@..", "+-+-+-+\n|S    |\n+-+-+-+", "+-+-+-+\n|G    |\n+-+-+-+"];
+    for text in unsettled {
+        assert!(matches!(text.parse::<Maze>(), Err(Error::UnknownEnd { .. })), "{text}");
+        assert_eq!(ends(text, &options), Ok((start, vec![goal])), "{text}");
+    }
+    assert!(ends("11", &options).unwrap_err().to_string().contains("the goal 0,2 is outside"));
+}
+
+#[test]
+fn bad_text_is_refused_with_its_line_and_cause() {
+    let cases: &[(&[u8], &str)] = &[
+        (b" \n\n", "the input is empty"),
+        (b"11\n1\xff", "line 2: this is not UTF-8"),
+        (b"\n111\n11\n111", "line 3: the row's width is 2, expected 3"),
+        (b"11\n\n11", "line 2: the row's width is 0"),
+        (b"1 1\n1 7", "line 2: found '7' in column 3"),
+        (b"1 1\n11", "line 2: found '1' in column 2, expected a blank"),
+        ("1\u{2588}1".as_bytes(), "line 1: found '\u{2588}' in column 2"),
+        (b"type octile\nheight 1", "line 2: the header ends early"),
+        (b"type octile\nheight x\nwidth 1\nmap\n.", "line 2: expected \"height\""),
+        (b"type octile\nheight 1\nwidth 1\n.\n.", "line 4: expected \"map\""),
+        (b"type octile\nheight 2\nwidth 1\nmap\n.", "line 2: the height is 2"),
+        (b"type octile\nheight 1\nwidth 2\nmap\n.", "line 5: the row's width is 1"),
+        (b"type octile\nheight 1\nwidth 2\nmap\n.?", "line 5: found '?'"),
+        (b"type octile\nheight 2000000000\nwidth 2000000000\nmap\n..", "a maze of 2000000000 x 2000000000"),
+        (b"+--", "line 1: a wall drawing needs"),
+        (b"+-+\n| |", "line 2: the drawing ends without"),
+        (b"+--+\n|  |\n+- +", "line 3: found ' ' in column 3"),
+        (b"+-+-+\n|   |\n+-+", "line 3: the line ends before column 5"),
+        (b"+-+\n| | |\n+-+", "line 2: the line runs past"),
+        (b"+--+--+\n| |   |\n+--+--+", "line 2: found '|' in column 3"),
+        (b"+-+-+\n|S S|\n+-+-+", "line 2: a second start"),
+    ];
+    for (bytes, expected) in cases {
+        let message = ratmaze::read(bytes, &ReadOptions::default()).unwrap_err().to_string();
+        assert!(message.starts_with(expected), "{message:?} should begin {expected:?}");
+    }
+}
