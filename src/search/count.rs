@@ -7,6 +7,7 @@ use super::board::Board;
 use super::cache::Cache;
 use super::walk::{Event, Position, Walk};
 use super::{Task, run_on_board, split};
+use crate::maze::PASSAGES;
 use crate::{Error, Maze, Monitor, Options};
 
 /// Branches differ wildly in size, so each worker needs many to stay busy.
@@ -37,12 +38,14 @@ impl Task for Count<'_> {
     }
 }
 
-/// About as many slots as an open square of this many cells has positions, within the memory allowed.
+/// About as many slots as an open square with as many loops has positions, within the memory allowed.
 fn cache_slots<B: Board>(maze: &Maze, options: &Options) -> usize {
     if !B::HAS_REGIONS {
         return 0;
     }
-    let positions = 1 << (maze.open_cells() * 2 / 5).min(30);
+    let passages = maze.cells.iter().map(|flags| (flags & PASSAGES).count_ones() as usize).sum::<usize>() / 2;
+    let loops = (passages + 1).saturating_sub(maze.open_cells());
+    let positions = 1 << (3 + loops * 4 / 9).min(30);
     let bytes = MAX_CACHE_BYTES.min(options.memory_limit() / 2);
     positions.min(bytes as usize / Counts::<B>::SLOT_BYTES)
 }

@@ -11,8 +11,8 @@ use crate::oracle::Grid;
 /// A maze within the oracle's reach: the larger, the more walls.
 fn small_grid(seed: u64) -> Grid {
     let mut dice = Dice::new(seed);
-    let (height, width) = (1 + dice.below(8), 1 + dice.below(8));
-    let walls = (height * width).saturating_sub(25) * 2 / 3 + dice.below(3) * dice.below(15);
+    let (height, width) = (1 + dice.below(7), 1 + dice.below(7));
+    let walls = (height * width).saturating_sub(22) + dice.below(3) * dice.below(15);
     let on_cells = walls * dice.below(3) / 3;
     dice.grid(height, width, on_cells, walls - on_cells)
 }
