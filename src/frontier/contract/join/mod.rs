@@ -1,0 +1,60 @@
+//! Joins any two tables into the table of their union.
+
+mod blocks;
+mod recipe;
+mod split;
+mod walk;
+
+use fearless_simd::dispatch;
+use foldhash::HashMap;
+
+use super::Run;
+use super::layout::Layout;
+use super::table::Table;
+use crate::Error;
+use crate::frontier::boundary::{FarEnd, Gluing};
+use crate::frontier::weights::Weights;
+use recipe::{Recipe, Shape};
+pub use walk::Splits;
+use walk::Walk;
+
+pub type Recipes = HashMap<Shape, Recipe>;
+
+/// `small` says that the join has few enough products to list them. If not, it reports `share` of the progress.
+pub fn join<'a, W: Weights>(
+    run: &'a Run<W>,
+    mut a: Table<'a, W>,
+    mut b: Table<'a, W>,
+    small: bool,
+    share: f64,
+) -> Result<Table<'a, W>, Error> {
+    if a.states < b.states {
+        std::mem::swap(&mut a, &mut b);
+    }
+    let weights = run.weights;
+    if weights.stride(a.bits + b.bits) > a.stride.max(b.stride) {
+        a.tighten(weights);
+        b.tighten(weights);
+    }
+    let (bits, exits) = (a.bits + b.bits, a.exits + b.exits);
+    let (stride, far_end) = (weights.stride(bits), FarEnd::of(exits, a.stage_exits));
+    let gluing = Gluing::of(&a.boundary, &b.boundary).expect("the plan joins only pieces that glue");
+    let boundary = gluing.unite(&a.boundary, &b.boundary);
+    let walk = || Walk::new([a.layout(), b.layout(), Layout::new(&boundary, None, far_end)], gluing, &run.maps, &run.splits);
+
+    let (states, lanes) = if small && a.is_plain() && b.is_plain() {
+        let mut worker = run.worker();
+        let shape = Shape::new(&a.boundary, &b.boundary, &gluing, [a.far_end, b.far_end, far_end]);
+        let recipe = worker.recipes.entry(shape).or_insert_with(|| Recipe::new(&walk()));
+        let mut lanes = run.budget.zeros(recipe.states * stride)?;
+        dispatch!(run.level, simd => recipe.apply(simd, weights, &a, &b, &mut lanes, stride));
+        (recipe.states, lanes)
+    } else {
+        let walk = walk();
+        let mut lanes = run.budget.zeros(walk.c.states * stride)?;
+        blocks::multiply(run, &walk, [&a, &b], &mut lanes, stride, if small { 0.0 } else { share })?;
+        (walk.c.states, lanes)
+    };
+    let stage_exits = a.stage_exits;
+    Ok(Table { boundary, seating: None, exits, stage_exits, far_end, states, bits, stride, spacing: stride, lanes })
+}

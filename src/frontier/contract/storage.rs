@@ -1,0 +1,107 @@
+//! Memory for tables, within a budget.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use crate::Error;
+
+/// From this size a table gets pages of its own: huge ones, zeroed by whichever worker first touches them.
+const MAPPED_BYTES: usize = 1 << 21;
+
+/// Counts the bytes of large tables. The plan is checked against the limit before anything is
+/// allocated; this catches numbers that grow longer than the plan expected.
+pub struct Budget {
+    limit: u64,
+    taken: AtomicU64,
+}
+
+impl Budget {
+    pub fn new(limit: u64) -> Budget {
+        Budget { limit, taken: AtomicU64::new(0) }
+    }
+
+    /// `len` lanes of zeros.
+    pub fn zeros<Lane: Pod>(&self, len: usize) -> Result<Storage<'_, Lane>, Error> {
+        let bytes = len * size_of::<Lane>();
+        if bytes < MAPPED_BYTES {
+            return Ok(Storage::Heap(vec![Lane::zeroed(); len]));
+        }
+        let need = self.taken.fetch_add(bytes as u64, Relaxed) + bytes as u64;
+        let refusal = Error::Memory { need: need as f64, limit: self.limit };
+        let pages = (need <= self.limit).then(|| MmapMut::map_anon(bytes).ok()).flatten().ok_or(refusal)?;
+        // Huge pages are only faster, so a refusal does not matter.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Ok(Storage::Mapped(Mapping { pages, budget: self }))
+    }
+}
+
+pub struct Mapping<'a> {
+    pages: MmapMut,
+    budget: &'a Budget,
+}
+
+impl Drop for Mapping<'_> {
+    fn drop(&mut self) {
+        self.budget.taken.fetch_sub(self.pages.len() as u64, Relaxed);
+    }
+}
+
+pub enum Storage<'a, Lane> {
+    Heap(Vec<Lane>),
+    Mapped(Mapping<'a>),
+}
+
+impl<Lane: Pod> Deref for Storage<'_, Lane> {
+    type Target = [Lane];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Lane] {
+        match self {
+            Storage::Heap(lanes) => lanes,
+            Storage::Mapped(mapping) => bytemuck::cast_slice(&mapping.pages),
+        }
+    }
+}
+
+impl<Lane: Pod> DerefMut for Storage<'_, Lane> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Lane] {
+        match self {
+            Storage::Heap(lanes) => lanes,
+            Storage::Mapped(mapping) => bytemuck::cast_slice_mut(&mut mapping.pages),
+        }
+    }
+}
+
+/// A table that several workers write at once, each in blocks of its own. The blocks of one worker
+/// are scattered through the table, so the slice cannot be split.
+pub struct Shared<'a, Lane> {
+    start: *mut Lane,
+    len: usize,
+    borrow: PhantomData<&'a mut [Lane]>,
+}
+
+// SAFETY: it stands for a `&mut [Lane]`, and `block` makes its callers keep their ranges apart.
+#[allow(unsafe_code)]
+unsafe impl<Lane: Send> Sync for Shared<'_, Lane> {}
+
+impl<'a, Lane> Shared<'a, Lane> {
+    pub fn new(lanes: &'a mut [Lane]) -> Self {
+        Shared { start: lanes.as_mut_ptr(), len: lanes.len(), borrow: PhantomData }
+    }
+
+    /// # Safety
+    /// While the result lives, no other block may overlap it.
+    #[allow(unsafe_code, clippy::mut_from_ref)]
+    #[inline(always)]
+    pub unsafe fn block(&self, range: Range<usize>) -> &mut [Lane] {
+        assert!(range.start <= range.end && range.end <= self.len);
+        // SAFETY: the range is inside the borrowed slice, and the caller holds it alone.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(range.start), range.len()) }
+    }
+}

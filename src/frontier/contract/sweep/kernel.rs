@@ -1,0 +1,190 @@
+//! Runs a program on a batch of groups. A group is all the blocks under one key of the onlookers.
+//!
+//! Groups whose onlookers have as many ends between the same gaps get the same additions at the same
+//! patterns. So a batch of them is interleaved into a cache-sized scratch table, where one entry is
+//! whole vectors holding a weight from each group, and the program is nothing but vector additions.
+
+use fearless_simd::Simd;
+
+use super::program::{Addition, Factor, Program, Register};
+use crate::frontier::boundary::FarEnd;
+use crate::frontier::contract::layout::{Key, Layout, block_len};
+use crate::frontier::contract::storage::Shared;
+use crate::frontier::pattern::{DEAD, MAX_ENDS, Maps};
+use crate::frontier::weights::Weights;
+
+pub const VECTOR_BYTES: usize = 64;
+
+/// A table as a pass reads or writes it.
+pub struct Side<'a, Lane> {
+    pub layout: &'a Layout,
+    pub lanes: &'a Shared<'a, Lane>,
+    pub stride: usize,
+    pub spacing: usize,
+    /// Each key of the window, and its register if it has one.
+    pub blocks: Vec<(Key, Option<Register>)>,
+}
+
+/// A key of the onlookers.
+#[derive(Clone, Copy)]
+pub struct Group {
+    /// The onlookers that hold an end, moved to the front of each run between gaps.
+    pub class: u32,
+    pub input: Key,
+    pub output: Key,
+}
+
+pub struct Kernel<'a, W: Weights> {
+    pub weights: &'a W,
+    pub maps: &'a Maps,
+    pub program: &'a Program,
+    pub factors: &'a [&'a [W::Lane]],
+    pub input: Side<'a, W::Lane>,
+    pub output: Side<'a, W::Lane>,
+}
+
+/// Where the registers lie in the scratch table, in entries.
+pub struct Registers {
+    /// For each number of ends in the window: the first entry of its pool, and the entries of a register.
+    pools: [(usize, usize); MAX_ENDS + 1],
+    pub entries: usize,
+}
+
+impl Registers {
+    pub fn new(program: &Program, far_end: FarEnd, class: u32) -> Registers {
+        let mut entries = 0;
+        let pools = std::array::from_fn(|ends| {
+            let (first, registers) = (entries, program.pools.sizes[ends] as usize);
+            let len = if registers == 0 { 0 } else { block_len(far_end, ends + class.count_ones() as usize) };
+            entries += len * registers;
+            (first, len)
+        });
+        Registers { pools, entries }
+    }
+
+    #[inline(always)]
+    fn lanes(&self, register: Register, entry: usize) -> std::ops::Range<usize> {
+        let (first, len) = self.pools[usize::from(register.ends)];
+        let start = (first + register.number as usize * len) * entry;
+        start..start + len * entry
+    }
+}
+
+/// Calls `$body` with `$value` as a constant where it is one of those listed, so that loops over it unroll.
+macro_rules! specialise {
+    ($name:ident = $value:expr, [$($constant:expr),*], $body:expr) => {
+        match $value {
+            $(value if value == $constant => { let $name = $constant; $body })*
+            $name => $body,
+        }
+    };
+}
+
+impl<W: Weights> Kernel<'_, W> {
+    pub const VECTOR: usize = VECTOR_BYTES / size_of::<W::Lane>();
+
+    /// # Safety
+    /// No other thread may work on any group of `batch` meanwhile.
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    pub unsafe fn run(&self, simd: impl Simd, batch: &[Group], scratch: &mut Vec<W::Lane>) {
+        let class = batch[0].class;
+        let registers = Registers::new(self.program, self.input.layout.far_end, class);
+        let (narrow, wide) = (self.input.stride, self.output.stride);
+        let entry = (batch.len() * wide).next_multiple_of(Self::VECTOR);
+        if scratch.len() < registers.entries * entry + Self::VECTOR {
+            *scratch = Vec::new();
+            scratch.resize(registers.entries * entry + Self::VECTOR, W::Lane::default());
+        }
+        let misalignment = scratch.as_ptr().align_offset(VECTOR_BYTES).min(Self::VECTOR);
+        let scratch = &mut scratch[misalignment..];
+
+        let block = |side: &'_ Side<'_, W::Lane>, key: Key, len: usize| {
+            let start = side.layout.first_state(key) * side.spacing;
+            start..start + len * side.stride
+        };
+        for &(key, register) in &self.input.blocks {
+            let Some(register) = register else { continue };
+            let target = &mut scratch[registers.lanes(register, entry)];
+            let len = registers.pools[usize::from(register.ends)].1;
+            if len == 0 {
+                continue;
+            }
+            if batch.len() * narrow != entry {
+                target.fill(W::Lane::default());
+            }
+            for (index, group) in batch.iter().enumerate() {
+                // SAFETY: the block belongs to one of the caller's groups, and is the only one borrowed.
+                let source = unsafe { self.input.lanes.block(block(&self.input, group.input + key, len)) };
+                specialise!(lanes = narrow.min(wide), [1, 2, 3, 4, 5, 6], {
+                    copy_strided(&mut target[index * wide..], entry, source, narrow, lanes, len)
+                });
+            }
+        }
+        specialise!(entry = entry, [Self::VECTOR, 2 * Self::VECTOR], {
+            for addition in &self.program.additions {
+                self.add(simd, addition, class, &registers, entry, scratch);
+            }
+        });
+        for &(key, register) in &self.output.blocks {
+            let len = block_len(self.output.layout.far_end, key.end_count() + class.count_ones() as usize);
+            if len == 0 {
+                continue;
+            }
+            for (index, group) in batch.iter().enumerate() {
+                // SAFETY: as above. In place, a group's output blocks are the very ones that it read.
+                let target = unsafe { self.output.lanes.block(block(&self.output, group.output + key, len)) };
+                match register {
+                    None => target.fill(W::Lane::default()),
+                    Some(register) => {
+                        let source = &scratch[registers.lanes(register, entry)][index * wide..];
+                        specialise!(lanes = wide, [1, 2, 3, 4, 5, 6], copy_strided(target, lanes, source, entry, lanes, len));
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add(&self, simd: impl Simd, addition: &Addition, class: u32, registers: &Registers, entry: usize, scratch: &mut [W::Lane]) {
+        let source = registers.lanes(addition.source, entry);
+        if source.is_empty() {
+            return;
+        }
+        let [target, source] = scratch
+            .get_disjoint_mut([registers.lanes(addition.target, entry), source])
+            .expect("a register is never added to itself");
+        let ends = usize::from(addition.source.ends) + class.count_ones() as usize;
+        let map = addition.effect.change(ends, class).map(|change| self.maps.get(ends, change));
+        if addition.fresh {
+            if map.is_none() && addition.factor == Factor::One {
+                return target.copy_from_slice(source);
+            }
+            target.fill(W::Lane::default());
+        }
+        match (map, addition.factor) {
+            (None, Factor::One) => self.weights.add(simd, target, source),
+            (None, Factor::Listed(index)) => self.weights.add_product(target, source, self.factors[usize::from(index)]),
+            (Some(map), Factor::One) => {
+                for (run, &to) in source.chunks_exact(entry).zip(map) {
+                    if to != DEAD {
+                        self.weights.add(simd, &mut target[to as usize * entry..][..entry], run);
+                    }
+                }
+            }
+            (Some(map), Factor::Listed(index)) => {
+                for (run, &to) in source.chunks_exact(entry).zip(map).filter(|(_, to)| **to != DEAD) {
+                    self.weights.add_product(&mut target[to as usize * entry..][..entry], run, self.factors[usize::from(index)]);
+                }
+            }
+        }
+    }
+}
+
+/// Copies `count` runs of `lanes` lanes, which lie a step apart on each side.
+#[inline(always)]
+fn copy_strided<Lane: Copy>(target: &mut [Lane], target_step: usize, source: &[Lane], source_step: usize, lanes: usize, count: usize) {
+    for index in 0..count {
+        target[index * target_step..][..lanes].copy_from_slice(&source[index * source_step..][..lanes]);
+    }
+}

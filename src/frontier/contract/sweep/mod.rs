@@ -1,0 +1,185 @@
+//! Sweeps: a wide table takes in many links, a window at a time, in one pass over memory for each window.
+
+mod kernel;
+mod program;
+
+use fearless_simd::dispatch;
+use rayon::prelude::*;
+
+use super::Run;
+use super::layout::{Key, Layout, Seating, plain_seating};
+use super::storage::{Shared, Storage};
+use super::table::Table;
+use crate::Error;
+use crate::frontier::schedule::Pass;
+use crate::frontier::weights::{Weights, trimmed};
+use crate::frontier::window::Window;
+use kernel::{Group, Kernel, Registers, Side};
+use program::{Digits, Factor, Link, Program};
+
+/// Takes `links` into `table`. `spare` is memory that an earlier pass left, and gets what this one leaves.
+pub fn sweep<'a, W: Weights>(
+    run: &'a Run<W>,
+    mut table: Table<'a, W>,
+    links: &mut [Table<'a, W>],
+    pass: &Pass,
+    spare: &mut Option<Storage<'a, W::Lane>>,
+    share: f64,
+) -> Result<Table<'a, W>, Error> {
+    let weights = run.weights;
+    links.iter_mut().for_each(|link| link.tighten(weights));
+    let mut factors = Vec::new();
+    let steps: Vec<Link> = links.iter().map(|link| as_link(weights, link, &mut factors)).collect();
+    let (before, growth) = survey(&table, links, &steps);
+    if weights.stride(table.bits + growth) > table.stride {
+        table.tighten(weights);
+    }
+    let bits = table.bits + growth;
+    let stride = weights.stride(bits);
+
+    let mut after = before.clone();
+    let program = Program::new(&mut after, &steps);
+    let in_place = pass.in_place && stride <= table.spacing && before.census(true) == after.census(true);
+    let seating = in_place.then(|| Box::new(reseat(&table, &before, &after)));
+    let (old_layout, layout) = (table.layout(), Layout::new(&after.boundary, seating.as_deref(), table.far_end));
+    let spacing = if in_place { table.spacing } else { weights.stride(bits + pass.room_bits) };
+    let mut fresh = None;
+    if !in_place {
+        let len = layout.states * spacing;
+        fresh = spare.take().filter(|spare| spare.len() >= len && pass.reserve.is_some());
+        if fresh.is_none() {
+            fresh = Some(run.budget.zeros((len as f64 * pass.reserve.unwrap_or(1.0)).ceil() as usize)?);
+        }
+    }
+
+    let groups = groups([&before, &after], [&old_layout, &layout], program.gaps);
+    let input = Shared::new(&mut table.lanes);
+    let output = fresh.as_mut().map(|fresh| Shared::new(fresh));
+    let register = |digits| program.outputs.binary_search_by_key(&digits, |output| output.0).ok().map(|i| program.outputs[i].1);
+    let kernel = Kernel {
+        weights,
+        maps: &run.maps,
+        program: &program,
+        factors: &factors,
+        input: Side {
+            layout: &old_layout,
+            lanes: &input,
+            stride: table.stride,
+            spacing: table.spacing,
+            blocks: program.inputs.iter().map(|&(digits, register)| (key(&before, &old_layout, digits), Some(register))).collect(),
+        },
+        output: Side {
+            layout: &layout,
+            lanes: output.as_ref().unwrap_or(&input),
+            stride,
+            spacing,
+            blocks: program::keys(&after).into_iter().map(|digits| (key(&after, &layout, digits), register(digits))).collect(),
+        },
+    };
+    run_groups(run, &kernel, &groups, share)?;
+
+    if let Some(fresh) = fresh {
+        *spare = Some(std::mem::replace(&mut table.lanes, fresh));
+    }
+    if pass.last {
+        *spare = None;
+    }
+    Ok(Table { boundary: after.boundary, seating, states: layout.states, bits, stride, spacing, ..table })
+}
+
+/// A piece with two slots and no exit is either crossed or not, as one link is.
+fn as_link<'t, W: Weights>(weights: &W, piece: &'t Table<W>, factors: &mut Vec<&'t [W::Lane]>) -> Link<'t> {
+    let layout = piece.layout();
+    let factors = [0, 1].map(|digit| {
+        let weight = trimmed(piece.weight(layout.first_state(layout.key(0, digit)? + layout.key(1, digit)?), 0));
+        if weight == [weights.one()] {
+            return Some(Factor::One);
+        }
+        factors.push(weight);
+        (!weight.is_empty()).then_some(Factor::Listed(factors.len() as u16 - 1))
+    });
+    Link { slots: &piece.boundary, factors }
+}
+
+/// The window that the links touch, and the bits by which they can raise the sum of the table.
+fn survey<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> (Window, u64) {
+    let (mut window, mut growth) = (Window::new(&table.boundary), 0);
+    for (link, step) in links.iter().zip(steps) {
+        // Where a junction closes, each state has only one way to go on.
+        let one_way = window.absorb(step.slots).is_some_and(|absorption| absorption.gluing.closes_any());
+        if !one_way || step.factors.iter().flatten().any(|&factor| factor != Factor::One) {
+            growth += link.bits;
+        }
+    }
+    let touches = |junction| steps.iter().flat_map(|step| step.slots).any(|slot| slot.junction == junction);
+    let touched = table.boundary.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(touches(slot.junction)));
+    (Window { boundary: table.boundary.clone(), touched }, growth)
+}
+
+fn positions(window: &Window, inside: bool) -> impl Iterator<Item = usize> {
+    (0..window.boundary.len()).filter(move |&position| window.holds(position) == inside)
+}
+
+/// The onlookers keep their seats, and the window's new slots take the seats of its old ones.
+fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Seating {
+    let old = table.seating.as_deref().cloned().unwrap_or_else(|| plain_seating(&before.boundary));
+    let by_kind = |window: &Window| {
+        let mut inside: Vec<usize> = positions(window, true).collect();
+        inside.sort_by_key(|&position| window.boundary[position].kind().digits().len());
+        inside.into_iter().chain(positions(window, false).collect::<Vec<_>>())
+    };
+    let mut seating = old.clone();
+    by_kind(after).zip(by_kind(before)).for_each(|(new, was)| seating[new] = old[was]);
+    seating
+}
+
+fn key(window: &Window, layout: &Layout, digits: Digits) -> Key {
+    let keys = positions(window, true).filter_map(|position| layout.key(position, program::digit(digits, position)));
+    keys.fold(Key::default(), |sum, key| sum + key)
+}
+
+/// Every key of the onlookers, sorted by class.
+fn groups(windows: [&Window; 2], layouts: [&Layout; 2], gaps: u32) -> Vec<Group> {
+    let onlookers: Vec<usize> = positions(windows[0], false).collect();
+    // Each run of onlookers between gaps: its first onlooker, and its positions as bits.
+    let mut runs: Vec<(usize, u32)> = Vec::new();
+    for (index, position) in onlookers.iter().enumerate() {
+        match runs.last_mut() {
+            Some((_, run)) if gaps >> index & 1 == 0 => *run |= 1 << position,
+            _ => runs.push((index, 1 << position)),
+        }
+    }
+    let class = |key: Key| runs.iter().map(|&(first, run)| ((1 << (key.ends & run).count_ones()) - 1) << first).sum();
+    let keys = layouts[0].keys(onlookers.iter().copied()).into_iter().zip(layouts[1].keys(positions(windows[1], false)));
+    let mut groups: Vec<Group> = keys.map(|(input, output)| Group { class: class(input), input, output }).collect();
+    groups.sort_by_key(|group| group.class);
+    groups
+}
+
+#[allow(unsafe_code)]
+fn run_groups<W: Weights>(run: &Run<W>, kernel: &Kernel<W>, groups: &[Group], share: f64) -> Result<(), Error> {
+    let (stride, vector) = (kernel.output.stride, Kernel::<W>::VECTOR);
+    let (mut batches, mut total) = (Vec::new(), 0);
+    for class in groups.chunk_by(|one, next| one.class == next.class) {
+        let entries = Registers::new(kernel.program, kernel.input.layout.far_end, class[0].class).entries;
+        // As many groups as the cache holds, or else as few as fill their vectors well.
+        let roomy = run.settings.cache_bytes / size_of::<W::Lane>() / entries.max(1) / vector * vector / stride;
+        let well_filled = |count: &usize| count * stride * 4 >= (count * stride).next_multiple_of(vector) * 3;
+        let count = (roomy.clamp(1, 64)..).find(well_filled).unwrap_or(1);
+        batches.extend(class.chunks(count).map(|batch| (batch, batch.len() * entries)));
+        total += class.len() * entries;
+    }
+    let run_batch = |&(batch, entries): &(&[Group], usize)| {
+        run.monitor.check()?;
+        let scratch = &mut run.worker().scratch;
+        // SAFETY: `groups` lists each key of the onlookers once, and the batches do not overlap.
+        dispatch!(run.level, simd => unsafe { kernel.run(simd, batch, scratch) });
+        run.monitor.advance(share * entries as f64 / total.max(1) as f64);
+        Ok(())
+    };
+    if total * stride >= run.settings.parallel_lanes {
+        batches.par_iter().with_max_len(4).try_for_each(run_batch)
+    } else {
+        batches.iter().try_for_each(run_batch)
+    }
+}

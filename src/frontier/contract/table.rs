@@ -1,0 +1,78 @@
+//! The table of a piece: a weight for each way that path fragments can cross its boundary.
+
+use rayon::prelude::*;
+
+use super::layout::{Layout, Seating, block_len};
+use super::storage::Storage;
+use crate::frontier::boundary::{Boundary, FarEnd};
+use crate::frontier::weights::Weights;
+
+/// States that one worker measures at a time.
+const MEASURED_TOGETHER: usize = 1 << 16;
+
+pub struct Table<'a, W: Weights> {
+    pub boundary: Boundary,
+    /// `None` for the plain seating.
+    pub seating: Option<Box<Seating>>,
+    pub exits: u32,
+    /// The exits of the whole stage.
+    pub stage_exits: u32,
+    pub far_end: FarEnd,
+    pub states: usize,
+    /// The weights add up to at most 2 to this power. The bound is proved, and decides the stride.
+    pub bits: u64,
+    /// The lanes of one weight.
+    pub stride: usize,
+    /// The lanes that a block may take for each of its states. Above `stride`, it leaves each block
+    /// room to widen in place.
+    pub spacing: usize,
+    pub lanes: Storage<'a, W::Lane>,
+}
+
+impl<W: Weights> Table<'_, W> {
+    pub fn layout(&self) -> Layout {
+        Layout::new(&self.boundary, self.seating.as_deref(), self.far_end)
+    }
+
+    /// Whether state `i` is simply the `i`th weight of the plain layout.
+    pub fn is_plain(&self) -> bool {
+        self.seating.is_none() && self.spacing == self.stride
+    }
+
+    /// The weight of a pattern in the block that begins at state `first`.
+    #[inline(always)]
+    pub fn weight(&self, first: usize, pattern: usize) -> &[W::Lane] {
+        &self.lanes[first * self.spacing + pattern * self.stride..][..self.stride]
+    }
+
+    /// Lowers `bits` to what the weights really add up to.
+    pub fn tighten(&mut self, weights: &W) {
+        let measure = |lanes: &[W::Lane]| weights.measure(lanes.chunks_exact(self.stride), self.bits);
+        let measured = if self.spacing > self.stride {
+            let layout = self.layout();
+            let half = layout.slots() / 2;
+            let (minor, major) = (layout.keys(0..half), layout.keys(half..layout.slots()));
+            let measure_part = |&major| {
+                let blocks = minor.iter().map(|&minor| minor + major).map(|key| {
+                    let len = block_len(self.far_end, key.end_count());
+                    &self.lanes[layout.first_state(key) * self.spacing..][..len * self.stride]
+                });
+                weights.measure(blocks.flat_map(|block| block.chunks_exact(self.stride)), self.bits)
+            };
+            sum_of_powers(major.par_iter().map(measure_part).collect())
+        } else if self.states > MEASURED_TOGETHER {
+            let parts = self.lanes[..self.states * self.stride].par_chunks(MEASURED_TOGETHER * self.stride);
+            sum_of_powers(parts.map(measure).collect())
+        } else {
+            measure(&self.lanes[..self.states * self.stride])
+        };
+        self.bits = self.bits.min(measured);
+    }
+}
+
+/// The least `bits` for which 2 to the `bits` is at least the sum of 2 to each exponent.
+fn sum_of_powers(exponents: Vec<u64>) -> u64 {
+    let unit = exponents.iter().max().map_or(0, |top| top.saturating_sub(32));
+    let sum: u128 = exponents.iter().map(|exponent| 1 << exponent.saturating_sub(unit)).sum();
+    unit + u64::from(sum.next_power_of_two().ilog2())
+}

@@ -1,0 +1,226 @@
+//! The maze as the frontier engine sees it: junctions, and links that stand for whole corridors.
+//!
+//! Gates split the maze into stages, whose counts multiply.
+
+use smallvec::smallvec;
+
+use super::boundary::{Boundary, Slot};
+use crate::maze::{GOAL, PASSAGES};
+use crate::prune::Gate;
+use crate::{Maze, Move};
+
+const CLOCKWISE: [Move; 4] = [Move::Down, Move::Left, Move::Up, Move::Right];
+
+pub struct Junction {
+    pub row: u32,
+    pub column: u32,
+    /// The way that each link leaves, by its number. A terminal's imaginary link has none.
+    pub headings: [Option<Move>; 5],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Joins two junctions.
+    Through,
+    /// Leads from a junction to the path's far end. A path uses exactly one exit of a stage that has any.
+    Exit,
+    /// A dead end, which no path uses.
+    Stub,
+}
+
+/// A corridor, and the smallest kind of piece.
+pub struct Link {
+    pub role: Role,
+    pub boundary: Boundary,
+}
+
+/// The part of the maze between two gates.
+pub struct Stage {
+    pub links: std::ops::Range<usize>,
+    pub exits: u32,
+}
+
+#[derive(Default)]
+pub struct Network {
+    pub junctions: Vec<Junction>,
+    pub links: Vec<Link>,
+    pub stages: Vec<Stage>,
+}
+
+/// A cell and the passages of it that belong to a stage.
+#[derive(Clone, Copy)]
+struct Port {
+    cell: usize,
+    passages: u8,
+}
+
+/// A junction of the stage being traced, and a way out of it.
+type Dart = (u32, Move);
+
+/// One stage before its links are numbered. Junction 0 is where the tracing began.
+#[derive(Default)]
+struct Trace {
+    junctions: Vec<Port>,
+    /// For each junction and move, the dart at the corridor's other end: its own if there is none.
+    twins: Vec<[Option<Dart>; 4]>,
+    corridors: Vec<(Dart, Role)>,
+    target: Option<u32>,
+}
+
+/// The face that lies clockwise of a dart.
+struct Face {
+    corners: usize,
+    /// The darts after which it touches the first junction and the target.
+    at_source: Move,
+    at_target: Option<Move>,
+}
+
+impl Network {
+    pub fn new(maze: &Maze, gates: &[Gate]) -> Network {
+        let mut network = Network::default();
+        let (mut trace, mut numbers) = (Trace::default(), vec![0; maze.cells.len()]);
+        let whole = |cell: usize| Port { cell, passages: maze.cells[cell] & PASSAGES };
+        let only_goal = (maze.goals.len() == 1).then(|| whole(maze.goals[0]));
+        let mut source = whole(maze.start);
+        for gate in gates {
+            // One way on leads straight to the next gate, and multiplies the count by one.
+            if source.passages.count_ones() > 1 {
+                let target = Port { cell: gate.cell, passages: whole(gate.cell).passages & !gate.onward };
+                network.add_stage(maze, source, Some(target), &mut trace, &mut numbers);
+            }
+            source = Port { cell: gate.cell, passages: gate.onward };
+        }
+        network.add_stage(maze, source, only_goal, &mut trace, &mut numbers);
+        network
+    }
+
+    /// The curve round a piece can pass through both terminals only if they share a face. Otherwise
+    /// one terminal becomes exits, which costs more patterns; the one on the larger face stays.
+    fn add_stage(&mut self, maze: &Maze, source: Port, target: Option<Port>, trace: &mut Trace, numbers: &mut [u32]) {
+        trace.run(maze, source, target, numbers);
+        let mut face = trace.best_face(0);
+        if let (None, Some(junction), Some(target)) = (face.at_target, trace.target, target)
+            && trace.best_face(junction).corners > face.corners
+        {
+            trace.run(maze, target, Some(source), numbers);
+            face = trace.best_face(0);
+        }
+
+        let base = self.junctions.len() as u32;
+        let imaginary_after = |junction| match junction {
+            0 => Some(face.at_source),
+            _ => face.at_target.filter(|_| Some(junction) == trace.target),
+        };
+        self.junctions.extend(trace.junctions.iter().zip(0..).map(|(port, junction)| {
+            let skipped = imaginary_after(junction).map_or(0, |after| place_on_clock(after) + 1);
+            let mut moves = (0..4).map(|i| CLOCKWISE[(i + skipped) % 4]).filter(|step| port.passages & step.bit() != 0);
+            let (row, column) = ((port.cell / maze.width) as u32, (port.cell % maze.width) as u32);
+            Junction { row, column, headings: std::array::from_fn(|_| moves.next()) }
+        }));
+        let slot = |(junction, step): Dart| {
+            let terminal = imaginary_after(junction).is_some();
+            let headings = &self.junctions[(base + junction) as usize].headings;
+            let first = headings.iter().take_while(|&&heading| heading != Some(step)).count() as u8;
+            let degree = trace.junctions[junction as usize].passages.count_ones() as u8 + u8::from(terminal);
+            Slot { junction: base + junction, first, inside: 1, degree, terminal }
+        };
+        let (first_link, mut exits) = (self.links.len(), 0);
+        self.links.extend(trace.corridors.iter().map(|&(dart, mut role)| {
+            let twin = trace.twin(dart);
+            if role == Role::Through && Some(twin.0) == trace.target && face.at_target.is_none() {
+                role = Role::Exit;
+            }
+            exits += u32::from(role == Role::Exit);
+            let boundary = if role == Role::Through { smallvec![slot(dart), slot(twin)] } else { smallvec![slot(dart)] };
+            Link { role, boundary }
+        }));
+        self.stages.push(Stage { links: first_link..self.links.len(), exits });
+    }
+}
+
+fn place_on_clock(step: Move) -> usize {
+    CLOCKWISE.iter().take_while(|&&other| other != step).count()
+}
+
+impl Trace {
+    /// Follows every corridor that `source` reaches without passing `target`, or a goal if there is no target.
+    /// `numbers` is all zeros before and after; in between it holds each junction's number plus one.
+    fn run(&mut self, maze: &Maze, source: Port, target: Option<Port>, numbers: &mut [u32]) {
+        self.junctions.clear();
+        self.twins.clear();
+        self.corridors.clear();
+        self.target = None;
+        self.number(source, numbers);
+        let mut next = 0;
+        while let Some(&port) = self.junctions.get(next as usize) {
+            for step in Move::ALL {
+                if port.passages & step.bit() != 0 && self.twins[next as usize][step as usize].is_none() {
+                    self.follow(maze, (next, step), target.map(|port| port.cell), numbers);
+                }
+            }
+            next += 1;
+        }
+        self.junctions.iter().for_each(|port| numbers[port.cell] = 0);
+    }
+
+    fn number(&mut self, port: Port, numbers: &mut [u32]) -> u32 {
+        if numbers[port.cell] == 0 {
+            self.junctions.push(port);
+            self.twins.push([None; 4]);
+            numbers[port.cell] = self.junctions.len() as u32;
+        }
+        numbers[port.cell] - 1
+    }
+
+    fn follow(&mut self, maze: &Maze, dart: Dart, target: Option<usize>, numbers: &mut [u32]) {
+        let (mut cell, mut step) = (self.junctions[dart.0 as usize].cell, dart.1);
+        let (twin, role) = loop {
+            cell = maze.neighbour(cell, step);
+            let (back, passages) = (step.reverse(), maze.cells[cell] & PASSAGES);
+            let onward = passages & !back.bit();
+            if Some(cell) == target {
+                // The target gets only the passages that reach it, so nothing is traced beyond it.
+                let junction = self.number(Port { cell, passages: 0 }, numbers);
+                self.junctions[junction as usize].passages |= back.bit();
+                self.target = Some(junction);
+                break ((junction, back), Role::Through);
+            } else if target.is_none() && maze.cells[cell] & GOAL != 0 {
+                break (dart, Role::Exit);
+            } else if onward == 0 || cell == self.junctions[dart.0 as usize].cell {
+                break (dart, Role::Stub);
+            } else if !onward.is_power_of_two() || cell == self.junctions[0].cell {
+                break ((self.number(Port { cell, passages }, numbers), back), Role::Through);
+            }
+            step = Move::ALL[onward.trailing_zeros() as usize];
+        };
+        self.twins[dart.0 as usize][dart.1 as usize] = Some(twin);
+        self.twins[twin.0 as usize][twin.1 as usize] = Some(dart);
+        self.corridors.push((dart, role));
+    }
+
+    fn twin(&self, dart: Dart) -> Dart {
+        self.twins[dart.0 as usize][dart.1 as usize].unwrap_or(dart)
+    }
+
+    /// The largest face at `junction`, preferring one that touches the target.
+    fn best_face(&self, junction: u32) -> Face {
+        let has = |junction: u32, step: Move| self.junctions[junction as usize].passages & step.bit() != 0;
+        let face_after = |at_source: Move| {
+            let (mut face, mut dart) = (Face { corners: 0, at_source, at_target: None }, (junction, at_source));
+            loop {
+                let (next, back) = self.twin(dart);
+                let anticlockwise = (1..4).map(|turn| CLOCKWISE[(place_on_clock(back) + 4 - turn) % 4]);
+                dart = (next, anticlockwise.into_iter().find(|&step| has(next, step)).unwrap_or(back));
+                face.corners += 1;
+                if Some(next) == self.target {
+                    face.at_target = Some(dart.1);
+                }
+                if dart == (junction, at_source) {
+                    return face;
+                }
+            }
+        };
+        let faces = Move::ALL.into_iter().filter(|&step| has(junction, step)).map(face_after);
+        faces.max_by_key(|face| (face.at_target.is_some(), face.corners)).expect("a path leaves every terminal")
+    }
+}

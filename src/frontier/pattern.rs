@@ -1,0 +1,198 @@
+//! Link patterns: how the fragment ends on a boundary pair up inside the piece.
+//!
+//! An even number of ends pair up without crossing. Of an odd number, one leads to the path's far
+//! end and the others pair up. Patterns are numbered densely, and all that happens to them is a few
+//! [`Change`]s, each worked out once into a table of numbers.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+/// The most ends that a pattern can have, and so the most slots that a table can have.
+pub const MAX_ENDS: usize = 30;
+/// In a map: the change closes a loop, so the pattern is dropped.
+pub const DEAD: u32 = u32::MAX;
+
+/// `COMPLETIONS[n][d]`: the ways to close `d` open brackets with `n` more brackets.
+const COMPLETIONS: [[u32; MAX_ENDS + 3]; MAX_ENDS + 1] = {
+    let mut table = [[0; MAX_ENDS + 3]; MAX_ENDS + 1];
+    table[0][0] = 1;
+    let mut n = 1;
+    while n <= MAX_ENDS {
+        let mut depth = 0;
+        while depth <= n {
+            table[n][depth] = table[n - 1][depth + 1] + if depth > 0 { table[n - 1][depth - 1] } else { 0 };
+            depth += 1;
+        }
+        n += 1;
+    }
+    table
+};
+
+/// The number of patterns on so many ends.
+pub fn count(ends: usize) -> usize {
+    COMPLETIONS[ends & !1][0] as usize * if ends % 2 == 1 { ends } else { 1 }
+}
+
+/// A change to the ends of a pattern, at a position among them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    /// Connects this end to the next, cyclically.
+    Cap(u8),
+    /// Inserts the two ends of a new fragment. One past the last place, it puts them last and first.
+    Cup(u8),
+    /// Connects this end to the path's far end.
+    Stop(u8),
+    /// Inserts an end that leads to the path's far end.
+    Spring(u8),
+    /// Makes this end the first.
+    Rotate(u8),
+}
+
+impl Change {
+    pub fn ends_after(self, ends: usize) -> usize {
+        match self {
+            Change::Cap(_) => ends - 2,
+            Change::Cup(_) => ends + 2,
+            Change::Stop(_) => ends - 1,
+            Change::Spring(_) => ends + 1,
+            Change::Rotate(_) => ends,
+        }
+    }
+}
+
+/// A pattern spelled out: the two ends of a fragment carry the same label.
+pub struct Labels(pub SmallVec<[u8; 32]>);
+
+/// The label of the end that leads to the path's far end.
+pub const FAR: u8 = 0;
+
+impl Labels {
+    pub fn of(ends: usize, pattern: usize) -> Labels {
+        let paired = ends & !1;
+        let pairings = COMPLETIONS[paired][0] as usize;
+        let mut rank = (pattern % pairings) as u32;
+        let (mut labels, mut open, mut depth) = (SmallVec::new(), [0; MAX_ENDS], 0);
+        for left in (0..paired).rev() {
+            let opening = COMPLETIONS[left][depth + 1];
+            if rank < opening {
+                open[depth] = left as u8 + 1;
+                labels.push(open[depth]);
+                depth += 1;
+            } else {
+                rank -= opening;
+                depth -= 1;
+                labels.push(open[depth]);
+            }
+        }
+        if ends > paired {
+            labels.insert(pattern / pairings, FAR);
+        }
+        Labels(labels)
+    }
+
+    fn number(&self) -> u32 {
+        let paired = self.0.len() & !1;
+        let (mut number, mut seen, mut depth, mut left) = (0, 0u64, 0, paired);
+        for (position, &label) in self.0.iter().enumerate() {
+            if label == FAR {
+                number += position as u32 * COMPLETIONS[paired][0];
+                continue;
+            }
+            left -= 1;
+            if seen >> label & 1 == 0 {
+                seen |= 1 << label;
+                depth += 1;
+            } else {
+                number += COMPLETIONS[left][depth + 1];
+                depth -= 1;
+            }
+        }
+        number
+    }
+
+    fn connect(&mut self, one: u8, other: u8) {
+        let (kept, lost) = (one.min(other), one.max(other));
+        self.0.iter_mut().filter(|label| **label == lost).for_each(|label| *label = kept);
+    }
+
+    fn changed(mut self, change: Change) -> Option<Labels> {
+        const FRESH: u8 = MAX_ENDS as u8 + 1;
+        let ends = self.0.len();
+        match change {
+            Change::Cap(at) => {
+                let one = self.0.remove(at.into());
+                let other = self.0.remove(usize::from(at) % (ends - 1));
+                if one == other {
+                    return None;
+                }
+                self.connect(one, other);
+            }
+            Change::Cup(at) => {
+                let at = usize::from(at);
+                self.0.insert(at.min(ends), FRESH);
+                self.0.insert(at % (ends + 1), FRESH);
+            }
+            Change::Stop(at) => {
+                let label = self.0.remove(at.into());
+                self.connect(label, FAR);
+            }
+            Change::Spring(at) => self.0.insert(at.into(), FAR),
+            Change::Rotate(at) => self.0.rotate_left(at.into()),
+        }
+        Some(self)
+    }
+}
+
+const PLACES: usize = MAX_ENDS + 1;
+const CHANGES: usize = 5;
+
+/// The maps of all changes, each made on first use.
+pub struct Maps(Vec<OnceLock<Box<[u32]>>>);
+
+impl Default for Maps {
+    fn default() -> Maps {
+        Maps((0..PLACES * CHANGES * PLACES).map(|_| OnceLock::new()).collect())
+    }
+}
+
+impl Maps {
+    /// For each pattern on `ends` ends, the pattern that `change` makes of it, or [`DEAD`].
+    pub fn get(&self, ends: usize, change: Change) -> &[u32] {
+        let (kind, at) = match change {
+            Change::Cap(at) => (0, at),
+            Change::Cup(at) => (1, at),
+            Change::Stop(at) => (2, at),
+            Change::Spring(at) => (3, at),
+            Change::Rotate(at) => (4, at),
+        };
+        self.0[(ends * CHANGES + kind) * PLACES + usize::from(at)].get_or_init(|| {
+            let changed = |pattern| Labels::of(ends, pattern).changed(change).map_or(DEAD, |labels| labels.number());
+            (0..count(ends)).map(changed).collect()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbering_is_dense() {
+        assert_eq!((0..9).map(count).collect::<Vec<_>>(), [1, 1, 1, 3, 2, 10, 5, 35, 14]);
+        for ends in 0..12 {
+            assert!((0..count(ends)).all(|pattern| Labels::of(ends, pattern).number() as usize == pattern));
+        }
+    }
+
+    #[test]
+    fn a_cap_closes_its_own_cup_and_straightens_a_neighbour() {
+        let maps = Maps::default();
+        for ends in 3..10 {
+            for (pattern, &cupped) in maps.get(ends, Change::Cup(1)).iter().enumerate() {
+                assert_eq!(maps.get(ends + 2, Change::Cap(1))[cupped as usize], DEAD);
+                assert_eq!(maps.get(ends + 2, Change::Cap(2))[cupped as usize] as usize, pattern);
+            }
+        }
+    }
+}

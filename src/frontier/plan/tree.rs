@@ -1,0 +1,97 @@
+//! Trees of joins, kept in one arena so that rival trees over the same pieces can be tried and dropped.
+
+use super::cost::{Method, Piece};
+
+pub type Id = u32;
+
+#[derive(Clone, Default)]
+pub struct Node {
+    pub piece: Piece,
+    /// `None` for a link, whose id is its index in the network.
+    pub children: Option<[Id; 2]>,
+    pub method: Method,
+    pub cost: f64,
+    /// The cost of the node and all below it.
+    pub total: f64,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    /// The exits of the stage that is being planned.
+    pub stage_exits: u32,
+    /// Planning effort so far. It is counted, so that plans repeat, in units of about a nanosecond.
+    pub work: f64,
+    /// Space for trying a join without keeping it.
+    pub trial: Piece,
+}
+
+impl std::ops::Index<Id> for Tree {
+    type Output = Node;
+
+    fn index(&self, id: Id) -> &Node {
+        &self.nodes[id as usize]
+    }
+}
+
+impl Tree {
+    /// The id that the next node will get.
+    pub fn mark(&self) -> Id {
+        self.nodes.len() as Id
+    }
+
+    /// Drops the nodes made since `mark`.
+    pub fn undo(&mut self, mark: Id) {
+        self.nodes.truncate(mark as usize);
+    }
+
+    /// The union of two nodes and its cost, valid until the next trial.
+    pub fn try_join(&mut self, a: Id, b: Id) -> Option<(&Piece, f64, Method)> {
+        let (a, b) = (&self.nodes[a as usize].piece, &self.nodes[b as usize].piece);
+        self.work += 10.0 + (a.boundary.len() * b.boundary.len()) as f64;
+        let (cost, method) = self.trial.unite(a, b, self.stage_exits)?;
+        self.work += 60.0;
+        Some((&self.trial, cost, method))
+    }
+
+    pub fn join(&mut self, a: Id, b: Id) -> Option<Id> {
+        let (piece, cost, method) = self.try_join(a, b)?;
+        let piece = Piece { boundary: piece.boundary.as_slice().into(), ..*piece };
+        self.nodes.push(Node { piece, children: Some([a, b]), method, cost, total: cost + self[a].total + self[b].total });
+        self.work += 40.0;
+        Some(self.mark() - 1)
+    }
+
+    /// The joins from `top` down to the nodes that `is_atom` picks, parents first; and those atoms.
+    pub fn split(&self, top: Id, mut is_atom: impl FnMut(Id) -> bool) -> (Vec<Id>, Vec<Id>) {
+        let (mut joins, mut atoms, mut stack) = (Vec::new(), Vec::new(), vec![top]);
+        while let Some(id) = stack.pop() {
+            match self[id].children {
+                Some(children) if !is_atom(id) => {
+                    joins.push(id);
+                    stack.extend(children);
+                }
+                _ => atoms.push(id),
+            }
+        }
+        (joins, atoms)
+    }
+
+    /// Brings the totals of `joins`, which lists parents first, up to date.
+    pub fn retotal(&mut self, joins: &[Id]) {
+        for &id in joins.iter().rev() {
+            let below: f64 = self[id].children.iter().flatten().map(|&child| self[child].total).sum();
+            self.nodes[id as usize].total = self[id].cost + below;
+        }
+    }
+
+    /// Copies the joins `from` into the ids `to`. Both list parents first.
+    pub fn copy(&mut self, from: &[Id], to: &[Id]) {
+        let new_id: foldhash::HashMap<Id, Id> = from.iter().copied().zip(to.iter().copied()).collect();
+        for (&from, &to) in from.iter().zip(to) {
+            let children = self[from].children.map(|pair| pair.map(|child| *new_id.get(&child).unwrap_or(&child)));
+            self.nodes[to as usize] = Node { children, ..self[from].clone() };
+        }
+        self.work += 100.0 * from.len() as f64;
+    }
+}

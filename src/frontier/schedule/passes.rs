@@ -1,0 +1,130 @@
+//! Groups the links of a sweep into passes, each within a window whose groups fit in cache.
+
+use std::collections::VecDeque;
+
+use crate::frontier::boundary::{Census, FarEnd, Gluing, Slot, wrap};
+use crate::frontier::plan::{Id, Tree, cost, knob};
+use crate::frontier::window::Window;
+
+/// How far a link may be moved forward in the plan's order.
+const LOOKAHEAD: usize = 64;
+/// A table is moved once it has grown by so many bits, rather than given that much room to widen.
+const MOST_ROOM: f64 = 512.0;
+
+pub struct Pass {
+    /// How many links it takes from the stack.
+    pub links: usize,
+    /// Whether it should overwrite its table, whose census it keeps.
+    pub in_place: bool,
+    /// If it does not: the growth that the passes after it will bring in place.
+    pub room_bits: u64,
+    /// And how many times its own need to allocate, as later passes reuse the memory. `None` if the
+    /// table outlives the sweep, and should take no more than it needs.
+    pub reserve: Option<f64>,
+    pub last: bool,
+    pub cost: f64,
+}
+
+pub struct Sweep {
+    /// The pieces in the order that they are taken in.
+    pub links: Vec<Id>,
+    pub passes: Vec<Pass>,
+    /// The most bytes at once, the first table included, and those of the last table.
+    pub peak_bytes: f64,
+    pub final_bytes: f64,
+}
+
+/// How a link would change a window.
+struct Prospect {
+    /// The factor on the keys of the window from the slots that join it, and from the link itself.
+    widening: f64,
+    change: f64,
+    grows: bool,
+    touches: bool,
+}
+
+fn prospect(window: &Window, link: &[Slot]) -> Option<Prospect> {
+    let gluing = Gluing::of(&window.boundary, link)?;
+    let digits = |slot: Slot| slot.kind().digits().len() as f64;
+    let old = (0..gluing.shared).map(|i| wrap(gluing.a_start + i, window.boundary.len()));
+    let fresh = (gluing.shared == 1).then(|| link[1 - gluing.b_start]);
+    let new = [gluing.first, gluing.last, fresh].into_iter().flatten().map(digits);
+    let old_digits = old.clone().map(|position| digits(window.boundary[position]));
+    // A slot multiplies the states by about one more than its digits.
+    let states = |digits: f64| digits + 1.0;
+    Some(Prospect {
+        widening: old.clone().filter(|&position| !window.holds(position)).map(|position| digits(window.boundary[position])).product(),
+        change: new.clone().product::<f64>() / old_digits.clone().product::<f64>(),
+        grows: new.map(states).product::<f64>() > old_digits.map(states).product::<f64>(),
+        touches: old.into_iter().any(|position| window.holds(position)),
+    })
+}
+
+/// The most keys that a window on this table should have. Larger windows mean fewer passes over
+/// memory, but their groups outgrow the cache and their programs take longer to write.
+fn window_keys(census: Census, states: f64, limbs: f64) -> f64 {
+    let keys = 2f64.powi(census.binary as i32) * 3f64.powi(census.ternary as i32);
+    let block_bytes = states / keys * 8.0 * limbs.max(8.0);
+    (knob("CACHE", 6e5) / block_bytes).clamp(knob("MINK", 100.0), knob("MAXK", 800.0)).min((states * limbs / knob("COMP", 1000.0)).max(50.0))
+}
+
+/// `steps` are the joins from `base` upward, each with the link that it takes in.
+/// `forced_keys` overrides the size of the windows.
+pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, forced_keys: Option<f64>) -> Sweep {
+    let mut pending: VecDeque<Id> = steps.iter().map(|step| step.1).collect();
+    let mut window = Window::new(&tree[base].piece.boundary);
+    let (mut links, mut passes, mut tables) = (Vec::new(), Vec::new(), Vec::new());
+    while !pending.is_empty() {
+        let (first, census) = (links.len(), Census::of(&window.boundary));
+        let near = steps[first..].iter().take(LOOKAHEAD / 4).map(|step| &tree[step.0].piece);
+        let near = near.max_by(|a, b| a.states.total_cmp(&b.states)).unwrap_or(&tree[base].piece);
+        let limit = forced_keys.unwrap_or_else(|| window_keys(Census::of(&near.boundary), near.states, near.limbs()));
+        let (mut keys, mut most_keys) = (1.0f64, 1.0f64);
+        window.touched = 0;
+        loop {
+            let prospects = pending.iter().enumerate().filter_map(|(i, &id)| Some((i, prospect(&window, &tree[id].piece.boundary)?)));
+            let fits = |prospect: &Prospect| most_keys.max(keys * prospect.change) * prospect.widening <= limit;
+            // A link that does not grow the table can come early, and leaves every later table no larger.
+            let free = prospects.clone().take_while(|(i, _)| *i < LOOKAHEAD).filter(|(_, it)| it.touches && !it.grows && fits(it));
+            let inside = free.clone().find(|(_, it)| it.widening == 1.0);
+            let planned = || prospects.clone().next().filter(|(_, it)| fits(it) || links.len() == first);
+            let next = inside.or_else(|| free.clone().next()).or_else(planned);
+            let Some((index, prospect)) = next.filter(|_| links.len() - first < LOOKAHEAD) else { break };
+            keys *= prospect.widening * prospect.change;
+            most_keys = (most_keys * prospect.widening).max(keys);
+            links.extend(pending.remove(index));
+            window.absorb(&tree[links[links.len() - 1]].piece.boundary);
+        }
+        assert!(links.len() > first, "some link of a disc always glues");
+        let after = Census::of(&window.boundary);
+        let cost = steps[first..links.len()].iter().map(|step| tree[step.0].cost).sum();
+        passes.push(Pass { links: links.len() - first, in_place: after == census, room_bits: 0, reserve: None, last: pending.is_empty(), cost });
+        // A pass allows for a bit of growth with every other link.
+        let bits = tree[steps[links.len() - 1].0].piece.total_bits() + (links.len() - first) as f64 / 4.0;
+        tables.push((cost::states(after, far_end), bits));
+    }
+    let (peak_bytes, final_bytes) = allot(&mut passes, &tables, tree[base].piece.bytes());
+    Sweep { links, passes, peak_bytes, final_bytes }
+}
+
+/// Decides what each pass allocates, from the states and bits after each. Tables that move take turns in two buffers.
+fn allot(passes: &mut [Pass], tables: &[(f64, f64)], base_bytes: f64) -> (f64, f64) {
+    // For each table that is allocated: its pass, and its bytes with room to widen.
+    let mut moves: Vec<(usize, f64)> = Vec::new();
+    for (index, &(states, bits)) in tables.iter().enumerate() {
+        let room = moves.last().map_or(f64::INFINITY, |&(first, _)| bits - tables[first].1);
+        passes[index].in_place &= room <= MOST_ROOM.max(bits / 8.0);
+        let first = if passes[index].in_place { moves.pop().map_or(index, |(first, _)| first) } else { index };
+        passes[first].room_bits = (bits - tables[first].1) as u64;
+        moves.push((first, states * 8.0 * (bits / 64.0 + 1.0).floor()));
+    }
+    let final_bytes = moves.pop().map_or(0.0, |(_, bytes)| bytes);
+    let mut buffers = [0.0f64; 2];
+    for (turn, &(pass, bytes)) in moves.iter().enumerate().rev() {
+        buffers[turn % 2] = buffers[turn % 2].max(bytes);
+        passes[pass].reserve = Some(buffers[turn % 2] / bytes.max(1.0)).map(|factor| factor.max(1.0));
+    }
+    buffers[1] = buffers[1].max(base_bytes);
+    buffers[moves.len() % 2] = buffers[moves.len() % 2].max(final_bytes);
+    (buffers[0] + buffers[1], final_bytes)
+}

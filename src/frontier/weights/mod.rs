@@ -1,0 +1,42 @@
+//! What a table holds for each state, and its arithmetic.
+
+mod exact;
+
+use bytemuck::Pod;
+use fearless_simd::Simd;
+
+pub use exact::Exact;
+
+/// A semiring whose values are runs of lanes. Lanes of zero bits are its zero, and pad a value.
+///
+/// Tables are sized so that no value outgrows its lanes. So values laid end to end can be
+/// added as one long run, and the kernels never need to know where one stops.
+pub trait Weights: Sync {
+    type Lane: Pod + Default + PartialEq + Send + Sync;
+
+    /// The lane that, padded, is the semiring's one.
+    fn one(&self) -> Self::Lane;
+
+    /// The lanes that a value needs, if the values of its table add up to at most 2 to the `bits`.
+    fn stride(&self, bits: u64) -> usize;
+
+    /// Adds a run of values to another that is at least as long.
+    fn add<S: Simd>(&self, simd: S, sum: &mut [Self::Lane], run: &[Self::Lane]);
+
+    /// Adds a run of values, each times the one value `factor`.
+    fn add_product(&self, sum: &mut [Self::Lane], run: &[Self::Lane], factor: &[Self::Lane]);
+
+    /// A bound in bits on the sum of `values`, no higher than the known bound `bits`.
+    fn measure<'a>(&self, values: impl Iterator<Item = &'a [Self::Lane]> + Clone, bits: u64) -> u64;
+}
+
+/// `value` without its padding.
+#[inline(always)]
+pub fn trimmed<Lane: Default + PartialEq>(mut value: &[Lane]) -> &[Lane] {
+    while let [rest @ .., top] = value
+        && *top == Lane::default()
+    {
+        value = rest;
+    }
+    value
+}
