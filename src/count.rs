@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use dashu_int::UBig;
 
-use crate::frontier::Plan;
+use crate::frontier::{Forecast, Plan};
 use crate::prune::{Gate, prune};
 use crate::{Engine, Error, Maze, NoPath, Options, search, why_no_path};
 
@@ -22,7 +22,7 @@ pub fn count(maze: &Maze, options: &Options) -> Result<UBig, Error> {
     let Some(job) = Job::new(maze, options) else { return Ok(UBig::ONE) };
     options.in_pool(|| match job.engine {
         Engine::Dfs => search::count(&job.maze, options),
-        _ => job.plan(options)?.count(options.memory_limit(), &options.monitor),
+        _ => job.plan(options)?.count(&options.monitor),
     })
 }
 
@@ -42,18 +42,6 @@ pub struct Info {
     pub memory_limit: u64,
 }
 
-/// The expected cost of a count.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Forecast {
-    /// The size of the widest boundary in the plan. The cost is about 3 to this power.
-    pub width: usize,
-    /// Roughly the time on one core.
-    pub seconds: f64,
-    /// The peak of memory.
-    pub bytes: f64,
-}
-
 /// Prunes and plans as [`count`] would, without counting.
 pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
     let no_path = why_no_path(maze);
@@ -64,10 +52,7 @@ pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
         None => maze.open_cells(),
     };
     let forecast = match &job {
-        Some(job) if job.engine == Engine::Frontier => {
-            let cost = options.in_pool(|| job.plan(options))?.forecast();
-            Some(Forecast { width: cost.width, seconds: cost.seconds, bytes: cost.bytes })
-        }
+        Some(job) if job.engine == Engine::Frontier => Some(job.plan(options)?.forecast),
         _ => None,
     };
     Ok(Info { no_path, kept_cells, engine: job.map(|job| job.engine), forecast, memory_limit: options.memory_limit() })
@@ -101,7 +86,13 @@ impl<'a> Job<'a> {
     }
 
     fn plan(&self, options: &Options) -> Result<Plan, Error> {
-        Plan::new(&self.maze, &self.gates, &options.tuning, &options.monitor)
+        Plan::new(
+            &self.maze,
+            options.prune.then_some(&self.gates),
+            options.memory_limit(),
+            &options.tuning,
+            &options.monitor,
+        )
     }
 }
 

@@ -31,6 +31,8 @@ pub enum Error {
     Memory {
         /// Bytes needed. A float, as the need can be astronomical.
         need: f64,
+        /// Whether the true need is higher still.
+        lower_bound: bool,
         /// Bytes allowed.
         limit: u64,
     },
@@ -61,8 +63,9 @@ impl fmt::Display for Error {
             Error::TooLarge { height, width } => {
                 write!(f, "a maze of {height} x {width} is past the limit of {} cells", Maze::MAX_CELLS)
             }
-            Error::Memory { need, limit } => {
-                write!(f, "the count needs {need:.2e} bytes of memory, and the limit is {limit:.2e}")
+            Error::Memory { need, lower_bound, limit } => {
+                let over = if *lower_bound { "over " } else { "" };
+                write!(f, "the count needs {over}{need:.2e} bytes of memory, and the limit is {limit:.2e}")
             }
             Error::Threads { cause } => write!(f, "cannot start the threads: {cause}"),
             Error::Cancelled => f.write_str("cancelled"),

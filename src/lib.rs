@@ -28,10 +28,11 @@ mod search;
 mod tuning;
 
 pub use cell::Cell;
-pub use count::{Forecast, Info, count, info};
+pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
 pub use error::Error;
+pub use frontier::Forecast;
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;
 pub use options::{Engine, Options};

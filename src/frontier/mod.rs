@@ -22,74 +22,113 @@ use crate::prune::Gate;
 use crate::{Error, Maze, Monitor, Tuning};
 use contract::{Leaves, Run};
 use network::Network;
-use plan::cost::{self, MAX_SLOTS};
+use plan::{Limits, cost};
 use random::Random;
 use schedule::Schedule;
 use settings::Settings;
 use weights::Exact;
 
-/// An open square this wide is beyond any machine, so its maze is not planned at all.
-const HOPELESS_SQUARE: usize = 36;
+/// A maze known to be this wide is beyond any machine, so it is not planned at all.
+const HOPELESS_WIDTH: usize = 36;
+/// From so many links, a search for a mesh is cheaper than planning in vain.
+const MESH_LINKS: usize = 20_000;
+/// What planning and the schedule take, for each link.
+const BYTES_PER_LINK: f64 = 380.0;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Forecast {
-    /// Cells on the widest boundary.
+/// The expected cost of a count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The size of the widest boundary in the plan. The cost is about 3 to this power.
     pub width: usize,
-    /// On one core.
+    /// Roughly the time on one core.
     pub seconds: f64,
+    /// The peak of memory.
     pub bytes: f64,
+    /// Whether the maze was too large or wide to plan, so that the true figures are higher still.
+    pub lower_bound: bool,
 }
 
 pub(crate) struct Plan {
     settings: Settings,
-    forecast: Forecast,
-    /// `None` if the tables would be too wide to index.
+    memory: u64,
+    pub forecast: Forecast,
+    /// `None` if there is no plan, or its tables would be too wide to index.
     work: Option<(Network, Schedule)>,
 }
 
 impl Plan {
     /// `maze` has a path and its start is no goal. `gates` are in path order, without the start and the
-    /// goals; an unpruned maze has none.
-    pub fn new(maze: &Maze, gates: &[Gate], tuning: &Tuning, monitor: &Monitor) -> Result<Plan, Error> {
+    /// goals; `None` says that the maze is not pruned. `memory` only ends the search for a plan that could never fit.
+    pub fn new(
+        maze: &Maze,
+        gates: Option<&[Gate]>,
+        memory: u64,
+        tuning: &Tuning,
+        monitor: &Monitor,
+    ) -> Result<Plan, Error> {
         let settings = Settings::new(tuning);
-        let beyond = |settings, width: usize| {
-            let forecast = Forecast { width, seconds: cost::open_states(width) * 1e-9 * (width * width) as f64, bytes: cost::open_states(width) * 8.0 };
-            Ok(Plan { settings, forecast, work: None })
-        };
         let t0 = std::time::Instant::now();
-        let square = bound::open_square(maze);
-        if square >= HOPELESS_SQUARE && maze.cells.len() > 1 << 16 {
-            return beyond(settings, square);
+        let links = bound::links(maze);
+        let planning_bytes = links as f64 * BYTES_PER_LINK;
+        let unplanned = |settings, width: usize| {
+            let states = cost::open_states(width);
+            let (seconds, bytes) = (states * 1e-9 * width as f64, planning_bytes.max(states * 8.0));
+            Ok(Plan { settings, memory, forecast: Forecast { width, seconds, bytes, lower_bound: true }, work: None })
+        };
+        // Without pruning, the wide part may be out of the start's reach.
+        let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
+        let mesh = if gates.is_some() && links >= MESH_LINKS { bound::mesh(maze, HOPELESS_WIDTH) } else { 0 };
+        if square.max(mesh) >= HOPELESS_WIDTH || planning_bytes > memory as f64 {
+            return unplanned(settings, square.max(mesh));
         }
-        let network = Network::new(maze, gates);
+        let network = Network::new(maze, gates.unwrap_or_default());
         let t1 = t0.elapsed();
-        let Some((tree, tops)) = plan::plan(&network, square, settings.scramble, monitor)? else {
-            return beyond(settings, MAX_SLOTS.max(square));
+        let Some((tree, tops)) = plan::plan(&network, Limits { square, memory, monitor }, settings.scramble)? else {
+            return unplanned(settings, HOPELESS_WIDTH);
         };
         let t2 = t0.elapsed();
         let schedule = Schedule::new(&network, &tree, &tops, &settings);
-        let forecast = Forecast { width: schedule.width, seconds: schedule.cost * 1e-9, bytes: schedule.peak_bytes() };
-        if plan::knob("T", 0.0) > 0.0 { eprint!("net {t1:.0?} plan {:.0?} (w {:.0}ms) sch {:.0?} | links {} width {} passes {} MB {:.0} forecast {:.3} ", t2 - t1, tree.work / 1e6, t0.elapsed() - t2, network.links.len(), forecast.width, schedule.passes.len(), forecast.bytes / 1e6, forecast.seconds); }
-        Ok(Plan { settings, forecast, work: (schedule.width <= pattern::MAX_ENDS).then_some((network, schedule)) })
+        let bytes = planning_bytes + schedule.peak_bytes();
+        let forecast = Forecast { width: schedule.width, seconds: schedule.cost * 1e-9, bytes, lower_bound: false };
+        if plan::knob("T", 0.0) > 0.0 {
+            eprint!(
+                "net {t1:.0?} plan {:.0?} (w {:.0}ms) sch {:.0?} | links {} width {} passes {} MB {:.0} forecast {:.3} ",
+                t2 - t1,
+                tree.work / 1e6,
+                t0.elapsed() - t2,
+                network.links.len(),
+                forecast.width,
+                schedule.passes.len(),
+                forecast.bytes / 1e6,
+                forecast.seconds
+            );
+        }
+        Ok(Plan {
+            settings,
+            memory,
+            forecast,
+            work: (schedule.width <= pattern::MAX_ENDS).then_some((network, schedule)),
+        })
     }
 
-    pub fn forecast(&self) -> Forecast {
-        self.forecast
-    }
-
-    /// Refuses with [`Error::Memory`] if the plan needs more than `memory` bytes.
-    pub fn count(&self, memory: u64, monitor: &Monitor) -> Result<UBig, Error> {
-        let Some((network, schedule)) = self.work.as_ref().filter(|_| self.forecast.bytes <= memory as f64) else {
-            return Err(Error::Memory { need: self.forecast.bytes, limit: memory });
+    /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
+    pub fn count(&self, monitor: &Monitor) -> Result<UBig, Error> {
+        let (memory, Forecast { bytes, lower_bound, .. }) = (self.memory, self.forecast);
+        let Some((network, schedule)) = self.work.as_ref().filter(|_| bytes <= memory as f64) else {
+            return Err(Error::Memory { need: bytes, lower_bound, limit: memory });
         };
         let t0 = std::time::Instant::now();
         let inflation = inflation(self.settings.scramble, network.links.len());
-        let factors: Vec<_> = inflation.iter().map(|factor| (factor.as_words().to_vec(), factor.bit_len() as u64)).collect();
+        let factors: Vec<_> =
+            inflation.iter().map(|factor| (factor.as_words().to_vec(), factor.bit_len() as u64)).collect();
         let leaves = Leaves { links: &network.links, factors: &factors };
         let total = Exact::number(&Run::new(&Exact, &self.settings, memory, monitor).contract(schedule, &leaves)?);
         let (count, remainder) = total.div_rem(inflation.into_iter().product::<UBig>());
         assert!(remainder.is_zero(), "every path carries every factor");
-        if plan::knob("T", 0.0) > 0.0 { eprintln!("run {:.3?}", t0.elapsed()); }
+        if plan::knob("T", 0.0) > 0.0 {
+            eprintln!("run {:.3?}", t0.elapsed());
+        }
         Ok(count)
     }
 }

@@ -131,7 +131,8 @@ impl Network {
                 role = Role::Exit;
             }
             exits += u32::from(role == Role::Exit);
-            let boundary = if role == Role::Through { smallvec![slot(dart), slot(twin)] } else { smallvec![slot(dart)] };
+            let boundary =
+                if role == Role::Through { smallvec![slot(dart), slot(twin)] } else { smallvec![slot(dart)] };
             Link { role, boundary }
         }));
         self.stages.push(Stage { links: first_link..self.links.len(), exits });

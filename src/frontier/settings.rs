@@ -7,7 +7,7 @@ use crate::{SimdLevel, Tuning};
 
 pub struct Settings {
     pub level: Level,
-    /// The size that a batch's scratch table aims for: most of a core's second-level cache.
+    /// The size that a batch's scratch table aims for: a good part of a core's second-level cache.
     pub cache_bytes: usize,
     /// A pass over fewer lanes is over before another worker could wake.
     pub parallel_lanes: usize,
@@ -23,7 +23,14 @@ impl Settings {
     pub fn new(tuning: &Tuning) -> Settings {
         let (level, scramble) = (level(tuning.simd), tuning.frontier_scramble);
         if scramble == 0 {
-            return Settings { level, cache_bytes: 400 << 10, parallel_lanes: 1 << 15, few_keys: 32, task_cost: 1e5, scramble };
+            return Settings {
+                level,
+                cache_bytes: 200 << 10,
+                parallel_lanes: 1 << 15,
+                few_keys: 32,
+                task_cost: 1e5,
+                scramble,
+            };
         }
         let mut random = Random::new(scramble);
         Settings {

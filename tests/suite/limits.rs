@@ -13,7 +13,27 @@ fn a_count_past_the_memory_limit_is_refused_as_forecast() {
     let forecast = ratmaze::info(&maze, &options).unwrap().forecast.unwrap();
     assert!(forecast.bytes > 1e9, "{forecast:?}");
     let refusal = ratmaze::count(&maze, &options);
-    assert!(matches!(refusal, Err(Error::Memory { need, limit: 0x10_0000 }) if need > 1e9), "{refusal:?}");
+    assert!(matches!(refusal, Err(Error::Memory { need, limit: 0x10_0000, .. }) if need > 1e9), "{refusal:?}");
+}
+
+#[test]
+fn a_wide_mesh_is_refused_without_a_plan() {
+    let pillars = Maze::from_fn(601, 601, |cell| cell.row % 2 == 0 || cell.col % 2 == 0).unwrap();
+    let refusal = ratmaze::count(&pillars, &Options::default());
+    assert!(matches!(refusal, Err(Error::Memory { need, lower_bound: true, .. }) if need > 1e14), "{refusal:?}");
+}
+
+#[test]
+fn the_memory_of_planning_counts_too() {
+    let refusal = ratmaze::count(&open_maze(2, 50_000), &Options { memory: Some(1 << 20), ..Options::default() });
+    assert!(matches!(refusal, Err(Error::Memory { .. })), "{refusal:?}");
+}
+
+#[test]
+fn open_ground_out_of_reach_is_no_reason_to_refuse() {
+    let mut maze = open_maze(300, 300);
+    maze.set_goals([Cell::new(0, 1), Cell::new(1, 0)]).unwrap();
+    assert_eq!(ratmaze::count(&maze, &Options { prune: false, ..with_engine(Engine::Frontier) }), Ok(UBig::from(2u8)));
 }
 
 #[test]

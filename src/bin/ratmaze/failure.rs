@@ -9,6 +9,8 @@ use crate::report::size;
 
 const BAD_INPUT: u8 = 2;
 const PAST_LIMIT: u8 = 3;
+/// Bytes of memory.
+const BEYOND_ANY_MACHINE: f64 = 1e14;
 
 pub enum Failure {
     /// The bytes of the named input could not be had.
@@ -44,13 +46,15 @@ impl fmt::Display for Failure {
                 write!(f, "{name}: {error}; name the cells with --start ROW,COL and --goal ROW,COL")
             }
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
-            Failure::Work(Error::Memory { need, limit }) => write!(
-                f,
-                "the count needs {} of memory, and the limit is {}; \
-                 allow more with --memory if the machine has it, or count a narrower maze",
-                size(*need),
-                size(*limit as f64)
-            ),
+            &Failure::Work(Error::Memory { need, lower_bound, limit }) => {
+                let over = if lower_bound { "over " } else { "" };
+                write!(f, "the count needs {over}{} of memory, and the limit is {}; ", size(need), size(limit as f64))?;
+                f.write_str(if need > BEYOND_ANY_MACHINE {
+                    "no machine can count so wide a maze exactly, so add walls or count a narrower part"
+                } else {
+                    "allow more with --memory if the machine has it, or count a narrower maze"
+                })
+            }
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
             Failure::Work(error) => error.fmt(f),
             Failure::Write(error) => write!(f, "cannot write the result: {error}"),

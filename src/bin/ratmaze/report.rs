@@ -11,7 +11,7 @@ pub fn count_json(paths: &UBig, no_path: Option<NoPath>) -> String {
 pub fn info_json(Reading { maze, format, .. }: &Reading, info: &Info) -> String {
     let pair = |cell: Cell| [cell.row, cell.col];
     let forecast =
-        info.forecast.map(|cost| json!({ "width": cost.width, "seconds": cost.seconds, "bytes": cost.bytes }));
+        info.forecast.map(|cost| json!({ "width": cost.width, "seconds": cost.seconds, "bytes": cost.bytes, "lower_bound": cost.lower_bound }));
     json!({
         "format": format.to_string(),
         "height": maze.height(),
@@ -42,9 +42,10 @@ pub fn info_text(Reading { maze, format, .. }: &Reading, info: &Info) -> String 
     if let Some(cost) = info.forecast {
         let limit = info.memory_limit as f64;
         let verdict = if cost.bytes <= limit { "within" } else { "past" };
-        rows.push(("widest cut", cost.width.to_string()));
-        rows.push(("time", format!("about {} on one core", time(cost.seconds))));
-        rows.push(("memory", format!("{}, {verdict} the limit of {}", size(cost.bytes), size(limit))));
+        let (at_least, about) = if cost.lower_bound { ("at least ", "over") } else { ("", "about") };
+        rows.push(("widest cut", format!("{at_least}{}", cost.width)));
+        rows.push(("time", format!("{about} {} on one core", time(cost.seconds))));
+        rows.push(("memory", format!("{about} {}, {verdict} the limit of {}", size(cost.bytes), size(limit))));
     }
     rows.iter().map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
 }

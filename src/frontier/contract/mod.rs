@@ -39,7 +39,7 @@ pub struct Run<'a, W: Weights> {
 #[repr(align(128))]
 struct Worker<Lane> {
     recipes: join::Recipes,
-    scratch: Vec<Lane>,
+    scratch: sweep::Scratch<Lane>,
 }
 
 /// The links, and a factor for some of them that applies whether or not they are used.
@@ -76,7 +76,8 @@ impl<'a, W: Weights> Run<'a, W> {
 
         let mut waiting: Vec<AtomicU32> = tasks.iter().map(|_| AtomicU32::new(0)).collect();
         tasks.iter().filter_map(|task| task.parent).for_each(|parent| *waiting[parent as usize].get_mut() += 1);
-        let ready: Vec<usize> = (0..tasks.len()).filter(|&index| !tasks[index].heavy && *waiting[index].get_mut() == 0).collect();
+        let ready: Vec<usize> =
+            (0..tasks.len()).filter(|&index| !tasks[index].heavy && *waiting[index].get_mut() == 0).collect();
         // Whoever finishes the last input of a task goes on with it.
         ready.into_par_iter().with_max_len(1).try_for_each(|mut index| {
             loop {

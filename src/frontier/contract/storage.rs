@@ -31,7 +31,7 @@ impl Budget {
             return Ok(Storage::Heap(vec![Lane::zeroed(); len]));
         }
         let need = self.taken.fetch_add(bytes as u64, Relaxed) + bytes as u64;
-        let refusal = Error::Memory { need: need as f64, limit: self.limit };
+        let refusal = Error::Memory { need: need as f64, lower_bound: true, limit: self.limit };
         let pages = (need <= self.limit).then(|| MmapMut::map_anon(bytes).ok()).flatten().ok_or(refusal)?;
         // Huge pages are only faster, so a refusal does not matter.
         #[cfg(target_os = "linux")]
@@ -93,6 +93,11 @@ unsafe impl<Lane: Send> Sync for Shared<'_, Lane> {}
 impl<'a, Lane> Shared<'a, Lane> {
     pub fn new(lanes: &'a mut [Lane]) -> Self {
         Shared { start: lanes.as_mut_ptr(), len: lanes.len(), borrow: PhantomData }
+    }
+
+    pub fn addresses(&self, range: Range<usize>) -> Range<usize> {
+        let address = |lane: usize| self.start.addr() + lane * size_of::<Lane>();
+        address(range.start)..address(range.end)
     }
 
     /// # Safety

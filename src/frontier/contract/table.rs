@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::layout::{Layout, Seating, block_len};
+use super::layout::{Layout, Seating};
 use super::storage::Storage;
 use crate::frontier::boundary::{Boundary, FarEnd};
 use crate::frontier::weights::Weights;
@@ -45,33 +45,24 @@ impl<W: Weights> Table<'_, W> {
         &self.lanes[first * self.spacing + pattern * self.stride..][..self.stride]
     }
 
-    /// Lowers `bits` to what the weights really add up to.
+    /// Lowers `bits` to what the weights really add up to. A sweep has done so for the tables that are not plain.
     pub fn tighten(&mut self, weights: &W) {
+        if !self.is_plain() {
+            return;
+        }
+        let lanes = &self.lanes[..self.states * self.stride];
         let measure = |lanes: &[W::Lane]| weights.measure(lanes.chunks_exact(self.stride), self.bits);
-        let measured = if self.spacing > self.stride {
-            let layout = self.layout();
-            let half = layout.slots() / 2;
-            let (minor, major) = (layout.keys(0..half), layout.keys(half..layout.slots()));
-            let measure_part = |&major| {
-                let blocks = minor.iter().map(|&minor| minor + major).map(|key| {
-                    let len = block_len(self.far_end, key.end_count());
-                    &self.lanes[layout.first_state(key) * self.spacing..][..len * self.stride]
-                });
-                weights.measure(blocks.flat_map(|block| block.chunks_exact(self.stride)), self.bits)
-            };
-            sum_of_powers(major.par_iter().map(measure_part).collect())
-        } else if self.states > MEASURED_TOGETHER {
-            let parts = self.lanes[..self.states * self.stride].par_chunks(MEASURED_TOGETHER * self.stride);
-            sum_of_powers(parts.map(measure).collect())
+        let measured = if self.states > MEASURED_TOGETHER {
+            sum_of_powers(&lanes.par_chunks(MEASURED_TOGETHER * self.stride).map(measure).collect::<Vec<_>>())
         } else {
-            measure(&self.lanes[..self.states * self.stride])
+            measure(lanes)
         };
         self.bits = self.bits.min(measured);
     }
 }
 
 /// The least `bits` for which 2 to the `bits` is at least the sum of 2 to each exponent.
-fn sum_of_powers(exponents: Vec<u64>) -> u64 {
+pub fn sum_of_powers(exponents: &[u64]) -> u64 {
     let unit = exponents.iter().max().map_or(0, |top| top.saturating_sub(32));
     let sum: u128 = exponents.iter().map(|exponent| 1 << exponent.saturating_sub(unit)).sum();
     unit + u64::from(sum.next_power_of_two().ilog2())

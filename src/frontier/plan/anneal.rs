@@ -11,7 +11,8 @@ pub fn anneal(tree: &mut Tree, top: Id, mark: Id, heat: f64, work: f64, random: 
     while tree.work < start + work && joins.len() > 1 {
         let temperature = heat * (1.0 - (tree.work - start) / work);
         // Joins far below the mean cost hardly matter: they move freely, and are visited less.
-        let floor = joins.iter().map(|&id| tree[id].cost).sum::<f64>() / joins.len() as f64 * crate::frontier::plan::knob("FLOOR", 0.01);
+        let floor = joins.iter().map(|&id| tree[id].cost).sum::<f64>() / joins.len() as f64
+            * crate::frontier::plan::knob("FLOOR", 0.01);
         for &id in &joins {
             let dice = random.word();
             if tree[id].cost > floor || dice >> 2 & 3 == 0 {
@@ -24,7 +25,15 @@ pub fn anneal(tree: &mut Tree, top: Id, mark: Id, heat: f64, work: f64, random: 
     tree.retotal(&joins);
 }
 
-fn rotate(tree: &mut Tree, upper: Id, mark: Id, dice: u64, floor: f64, temperature: f64, spare: &mut [Piece; 2]) -> Option<()> {
+fn rotate(
+    tree: &mut Tree,
+    upper: Id,
+    mark: Id,
+    dice: u64,
+    floor: f64,
+    temperature: f64,
+    spare: &mut [Piece; 2],
+) -> Option<()> {
     let [mut lower, mut c] = tree[upper].children?;
     if lower < mark || (c >= mark && dice & 1 == 1) {
         std::mem::swap(&mut lower, &mut c);

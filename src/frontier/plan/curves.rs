@@ -26,7 +26,8 @@ pub struct Metric {
 impl Metric {
     /// The length of a curve that passes a junction between the angles after two of its links.
     fn crossing(&self, junction: &Junction, degree: u8, from: u8, to: u8, bias: f32) -> f32 {
-        let (from, to, turn) = if (to + degree - from) % degree * 2 <= degree { (from, to, 1.0) } else { (to, from, -1.0) };
+        let (from, to, turn) =
+            if (to + degree - from) % degree * 2 <= degree { (from, to, 1.0) } else { (to, from, -1.0) };
         let crossed = (to + degree - from) % degree;
         let heading = |offset: u8| junction.headings[usize::from((from + offset) % degree)];
         let terminal = junction.headings[usize::from(degree - 1)].is_none();
@@ -93,7 +94,10 @@ impl Curves {
                 if always || distance <= *best {
                     *best = best.min(distance);
                     // Ties go to the lower link, so that neighbouring curves do not compete for junctions.
-                    heap.push(Reverse((u64::from(distance.to_bits()) << 32 | u64::from(to.link) << 29 | u64::from(exit), entry)));
+                    heap.push(Reverse((
+                        u64::from(distance.to_bits()) << 32 | u64::from(to.link) << 29 | u64::from(exit),
+                        entry,
+                    )));
                 }
             }
         };
@@ -124,7 +128,9 @@ impl Curves {
                 break;
             }
         }
-        for (entry, corner) in curves.junction_entries.iter_mut().zip(&region.corners).filter(|(entry, _)| **entry == NONE) {
+        for (entry, corner) in
+            curves.junction_entries.iter_mut().zip(&region.corners).filter(|(entry, _)| **entry == NONE)
+        {
             let distance = |&angle: &u32| curves.distances[region.angles[angle as usize].face as usize].to_bits();
             *entry = corner.angles.into_iter().filter(|&angle| angle != NONE).min_by_key(distance).unwrap_or(NONE);
         }
@@ -136,7 +142,9 @@ impl Curves {
         // For each atom, a linked list of its sides of the angles that no curve uses.
         let (mut heads, mut nexts) = (vec![NONE; region.atoms.len() + 1], vec![NONE; 2 * region.angles.len()]);
         for (angle, index) in region.angles.iter().zip(0..) {
-            if self.face_entries[angle.face as usize] != index && self.junction_entries[angle.junction as usize] != index {
+            if self.face_entries[angle.face as usize] != index
+                && self.junction_entries[angle.junction as usize] != index
+            {
                 for (side, atom) in (2 * index..).zip(angle.atoms) {
                     nexts[side as usize] = std::mem::replace(&mut heads[atom as usize], side);
                 }

@@ -33,6 +33,8 @@ pub struct Drafter<'a> {
     pub tree: &'a mut Tree,
     pub junctions: &'a [Junction],
     pub random: Random,
+    /// The work at which a dissection, the one slow style, is given up.
+    pub deadline: f64,
 }
 
 impl Drafter<'_> {
@@ -53,10 +55,15 @@ impl Drafter<'_> {
         let region = Region::new(self.tree, atoms);
         match style {
             Style::Corridors => self.nested(&region, region.largest_face(), Metric::default(), bound),
-            Style::Straight(axis) => {
-                self.nested(&region, region.largest_face(), Metric { heading: AXES[axis], bias: 300.0, ..Metric::default() }, bound)
+            Style::Straight(axis) => self.nested(
+                &region,
+                region.largest_face(),
+                Metric { heading: AXES[axis], bias: 300.0, ..Metric::default() },
+                bound,
+            ),
+            Style::Greedy => {
+                self.greedy(&region, f64::INFINITY, bound).filter(|left| left.len() == 1).map(|left| left[0])
             }
-            Style::Greedy => self.greedy(&region, f64::INFINITY, bound).filter(|left| left.len() == 1).map(|left| left[0]),
             Style::Slanted => {
                 let (source, metric) = (self.some_face(&region), self.some_metric());
                 self.nested(&region, source, metric, bound)
@@ -107,6 +114,9 @@ impl Drafter<'_> {
             && atoms.len() > SMALL_REGION
             && let Some([inside, outside]) = self.bottleneck(&atoms, roominess)
         {
+            if self.tree.work > self.deadline {
+                return None;
+            }
             atoms = outside;
             atoms.push(self.dissect(inside, roominess, depth + 1, bound)?);
         }
@@ -146,7 +156,12 @@ impl Drafter<'_> {
                 }
             }
             if let Some(cut) = cut {
-                let side = |inside| (1..branches.len()).filter(|at| cut.contains(at) == inside).map(|at| atoms[branches[at].atom as usize]).collect();
+                let side = |inside| {
+                    (1..branches.len())
+                        .filter(|at| cut.contains(at) == inside)
+                        .map(|at| atoms[branches[at].atom as usize])
+                        .collect()
+                };
                 best.1 = Some([side(true), side(false)]);
             }
         }

@@ -37,7 +37,10 @@ pub fn plan(tree: &mut Tree, region: &Region, taste: &Taste, random: &mut Random
         }
     };
     for (one, others) in neighbours.iter().enumerate() {
-        others.iter().filter(|&&other| other < one).for_each(|&other| offer(tree, &mut heap, [one, other], [nodes[one], nodes[other]]));
+        others
+            .iter()
+            .filter(|&&other| other < one)
+            .for_each(|&other| offer(tree, &mut heap, [one, other], [nodes[one], nodes[other]]));
     }
 
     let mut total: f64 = nodes.iter().map(|&id| tree[id].total).sum();

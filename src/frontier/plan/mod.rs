@@ -13,10 +13,11 @@ mod tree;
 
 use super::network::{Network, Role};
 use super::random::Random;
-use crate::{Error, Monitor};
+use crate::Error;
 use cost::Piece;
 use draft::Drafter;
 use merge::Owners;
+pub use search::Limits;
 pub use tree::{Id, Node, Tree};
 
 /// From so many pieces on, a maze that may be a ladder is tried as a balanced tree of narrow pieces.
@@ -24,13 +25,14 @@ pub use tree::{Id, Node, Tree};
 const LONG_LADDER: usize = 10_000;
 
 pub fn knob(name: &'static str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?))).collect());
+    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?))).collect()
+    });
     KNOBS.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
 }
 
 /// The trees and the top of each stage's, or `None` if some stage is too wide for any table.
-/// `square` is the side of the maze's largest open square.
-pub fn plan(network: &Network, square: usize, scramble: u64, monitor: &Monitor) -> Result<Option<(Tree, Vec<Id>)>, Error> {
+pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(Tree, Vec<Id>)>, Error> {
     let mut tree = Tree { nodes: Vec::with_capacity(3 * network.links.len()), ..Tree::default() };
     for stage in &network.stages {
         let pieces = network.links[stage.links.clone()].iter();
@@ -38,7 +40,12 @@ pub fn plan(network: &Network, square: usize, scramble: u64, monitor: &Monitor) 
         tree.nodes.extend(pieces.map(|piece| Node { piece, ..Node::default() }));
     }
     let mut owners = Owners::new(network.junctions.len());
-    let mut drafter = Drafter { tree: &mut tree, junctions: &network.junctions, random: Random::new(scramble) };
+    let mut drafter = Drafter {
+        tree: &mut tree,
+        junctions: &network.junctions,
+        random: Random::new(scramble),
+        deadline: f64::INFINITY,
+    };
     let mut tops = Vec::new();
     for stage in &network.stages {
         drafter.tree.stage_exits = stage.exits;
@@ -46,7 +53,7 @@ pub fn plan(network: &Network, square: usize, scramble: u64, monitor: &Monitor) 
         if scramble == 0 || drafter.random.below(2) == 0 {
             atoms = merge::merge(drafter.tree, &mut owners, atoms, 2);
         }
-        if square <= 2 && atoms.len() > LONG_LADDER {
+        if limits.square <= 2 && atoms.len() > LONG_LADDER {
             let mark = drafter.tree.mark();
             match merge::merge(drafter.tree, &mut owners, atoms.clone(), 4)[..] {
                 [whole] => atoms = vec![whole],
@@ -55,8 +62,12 @@ pub fn plan(network: &Network, square: usize, scramble: u64, monitor: &Monitor) 
         }
         let top = match atoms[..] {
             [only] => Some(only),
-            _ if scramble != 0 && let Some(top) = search::scrambled(&mut drafter, &atoms) => Some(top),
-            _ => search::search(&mut drafter, &atoms, cost::open_states(square + 1), monitor)?,
+            _ if scramble != 0
+                && let Some(top) = search::scrambled(&mut drafter, &atoms) =>
+            {
+                Some(top)
+            }
+            _ => search::search(&mut drafter, &atoms, limits)?,
         };
         let Some(top) = top else { return Ok(None) };
         tops.push(top);

@@ -33,7 +33,8 @@ struct Builder<'a> {
 
 /// `None` if the plan is too wide, or would cost over `bound`.
 pub fn plan(tree: &mut Tree, junctions: &[Junction], atoms: &[Id], branches: &[Branch], bound: f64) -> Option<Id> {
-    let mut builder = Builder { tree, junctions, atoms, branches, grown: vec![None; branches.len()], pending: VecDeque::new() };
+    let mut builder =
+        Builder { tree, junctions, atoms, branches, grown: vec![None; branches.len()], pending: VecDeque::new() };
     for at in (0..branches.len()).rev() {
         builder.grown[at] = builder.build(at, bound);
         if builder.grown[at].is_none() && branches[at].end as usize - at > HOPELESS_BRANCH {
@@ -47,7 +48,8 @@ impl Builder<'_> {
     fn build(&mut self, at: usize, mut bound: f64) -> Option<Grown> {
         let own = self.atoms.get(self.branches[at].atom as usize).copied();
         let end = self.branches[at].end as usize;
-        let children = std::iter::successors(Some(at + 1), |&child| self.branches.get(child).map(|branch| branch.end as usize));
+        let children =
+            std::iter::successors(Some(at + 1), |&child| self.branches.get(child).map(|branch| branch.end as usize));
         let mut children: SmallVec<[usize; 4]> = children.take_while(|&child| child < end).collect();
         if children.is_empty() {
             return own.map(|node| Grown { node, cursor: self.tree[node].piece.boundary[0].junction });
@@ -68,7 +70,10 @@ impl Builder<'_> {
                 }
                 self.pending.clear();
                 self.pending.extend(own);
-                children.iter().filter(|&&child| child != trunk).for_each(|&child| self.list(child, base.node, dissolve));
+                children
+                    .iter()
+                    .filter(|&&child| child != trunk)
+                    .for_each(|&child| self.list(child, base.node, dissolve));
                 if whole_branches.replace(self.pending.len()) == Some(self.pending.len()) {
                     break;
                 }
@@ -108,7 +113,8 @@ impl Builder<'_> {
         if sweeps {
             // Going back and forth lets one pass finish a row and begin the next.
             let distance = |id: Id| {
-                let (from, to) = (&self.junctions[cursor as usize], &self.junctions[junction_of(self.tree, id) as usize]);
+                let (from, to) =
+                    (&self.junctions[cursor as usize], &self.junctions[junction_of(self.tree, id) as usize]);
                 from.row.abs_diff(to.row) + from.column.abs_diff(to.column)
             };
             if distance(self.pending[self.pending.len() - 1]) < distance(self.pending[0]) {

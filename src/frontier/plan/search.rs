@@ -1,6 +1,7 @@
 //! The search for a cheap tree, with effort in proportion to what the best one so far would cost.
 
 use super::anneal::anneal;
+use super::cost::{Piece, open_states};
 use super::draft::{Drafter, Style};
 use super::knob;
 use super::tree::Id;
@@ -10,47 +11,60 @@ use crate::{Error, Monitor};
 const EFFORT: f64 = 0.1;
 /// And at this much in any case.
 const MOST_WORK: f64 = 60e9;
+/// The factor that polishing has been seen to take off a plan's memory, with some to spare.
+/// A plan that is further over the limit is given up, once it has had a moment's work.
+const MOST_GAIN: f64 = 200.0;
+const QUICK_WORK: f64 = 5e7;
 
-const FIRST_STYLES: [Style; 7] = [
-    Style::Corridors,
-    Style::Greedy,
-    Style::Straight(0),
-    Style::Straight(1),
-    Style::Straight(2),
-    Style::Straight(3),
-    Style::Dissected,
-];
-const LATER_STYLES: [Style; 6] = [Style::Greedy, Style::Slanted, Style::Slanted, Style::Mixed, Style::Mixed, Style::Dissected];
+const FIRST_STYLES: [Style; 6] =
+    [Style::Straight(0), Style::Greedy, Style::Straight(1), Style::Straight(2), Style::Straight(3), Style::Dissected];
+const LATER_STYLES: [Style; 6] =
+    [Style::Greedy, Style::Slanted, Style::Slanted, Style::Mixed, Style::Mixed, Style::Dissected];
+
+#[derive(Clone, Copy)]
+pub struct Limits<'a> {
+    /// The side of an open square that every plan must cross.
+    pub square: usize,
+    pub memory: u64,
+    pub monitor: &'a Monitor,
+}
 
 /// The top of a tree over `atoms`, or `None` if all that were tried are too wide.
-/// No tree can have a widest table of fewer than `least_states`.
-pub fn search(drafter: &mut Drafter, atoms: &[Id], least_states: f64, monitor: &Monitor) -> Result<Option<Id>, Error> {
+pub fn search(drafter: &mut Drafter, atoms: &[Id], limits: Limits) -> Result<Option<Id>, Error> {
     let (mark, start) = (drafter.tree.mark(), drafter.tree.work);
-    let mut best: Option<Id> = None;
-    for style in FIRST_STYLES {
-        monitor.check()?;
-        let to_beat = best.map_or(f64::INFINITY, |best| drafter.tree[best].total);
-        if drafter.tree.work - start > EFFORT * to_beat {
-            return Ok(best);
-        }
-        best = drafter.draft(atoms, style, to_beat).or(best);
-        if knob("V", 0.0) > 0.0 { eprintln!("{style:?} {:.3e} work {:.2e}", best.map_or(0.0, |b| drafter.tree[b].total), drafter.tree.work - start); }
-    }
-    let Some(top) = best else { return Ok(None) };
-    loop {
-        monitor.check()?;
-        let (joins, _) = drafter.tree.split(top, |id| id < mark);
-        drafter.tree.retotal(&joins);
-        drafter.tree.work += 30.0 * joins.len() as f64;
+    let mut best =
+        [Style::Corridors, Style::Greedy].into_iter().find_map(|style| drafter.draft(atoms, style, f64::INFINITY));
+    let mut styles = FIRST_STYLES.into_iter();
+    while let Some(top) = best {
+        limits.monitor.check()?;
         let (cost, work) = (drafter.tree[top].total, drafter.tree.work - start);
-        let widest = joins.iter().map(|&id| drafter.tree[id].piece.states).fold(0.0, f64::max);
-        // Each tenfold of work has gained a few hundredfold at best, so a plan far out of reach will stay there.
-        let hopeless = work > 1e8 && cost > 1e14 * (MOST_WORK / work).powi(2);
-        if work > (knob("EFFORT", EFFORT) * cost).min(MOST_WORK) || hopeless || widest <= 4.0 * least_states {
-            return Ok(Some(top));
+        let left = (knob("EFFORT", EFFORT) * cost).min(MOST_WORK) - work;
+        if knob("V", 0.0) > 1.0 {
+            eprintln!("{cost:.3e} work {work:.2e}");
         }
-        improve(drafter, &joins, mark, work.min(EFFORT * cost - work));
+        if left <= 0.0 {
+            break;
+        }
+        let (joins, _) = drafter.tree.split(top, |id| id < mark);
+        drafter.tree.work += 30.0 * joins.len() as f64;
+        let pieces = || joins.iter().map(|&id| &drafter.tree[id].piece);
+        let (widest, bytes) =
+            (pieces().map(|piece| piece.states).fold(0.0, f64::max), pieces().map(Piece::bytes).fold(0.0, f64::max));
+        let gain = if styles.len() > 1 { MOST_GAIN * MOST_GAIN } else { (MOST_WORK / work).min(MOST_GAIN) };
+        let is_near_best = widest <= 4.0 * open_states(limits.square + 1) && styles.len() <= 1;
+        if is_near_best || (bytes > gain * limits.memory as f64 && work > QUICK_WORK) {
+            break;
+        }
+        drafter.deadline = drafter.tree.work + left.min(MOST_WORK / 20.0);
+        if let Some(style) = styles.next() {
+            best = drafter.draft(atoms, style, cost).or(best);
+        } else {
+            improve(drafter, &joins, mark, work.min(left));
+            let (joins, _) = drafter.tree.split(top, |id| id < mark);
+            drafter.tree.retotal(&joins);
+        }
     }
+    Ok(best)
 }
 
 /// Plans the surroundings of one costly join afresh, and keeps the result if it is cheaper.
@@ -59,7 +73,8 @@ fn improve(drafter: &mut Drafter, joins: &[Id], first_join: Id, work: f64) {
     let tree = &*drafter.tree;
     let (old, mark) = (tree[old_joins[0]].total, tree.mark());
     let fixed: f64 = atoms.iter().map(|&atom| tree[atom].total).sum();
-    let polish = (work * knob("POLISH", 0.2)).min(EFFORT * (old - fixed)).min(1e6 * atoms.len() as f64);
+    let polish =
+        (work * knob("POLISH", 0.2)).min(EFFORT * (old - fixed)).min(1e6 * atoms.len() as f64).min(MOST_WORK / 30.0);
     let mut name = String::from("anneal");
     let top = if drafter.random.fraction() < knob("PA", 0.15) {
         let copies: Vec<Id> = (mark..).take(old_joins.len()).collect();
@@ -79,7 +94,14 @@ fn improve(drafter: &mut Drafter, joins: &[Id], first_join: Id, work: f64) {
             anneal(drafter.tree, top, mark, heat, polish, &mut drafter.random);
         }
         if drafter.tree[top].total - fixed < 0.95 * (old - fixed) {
-            if knob("V", 0.0) > 0.0 { eprintln!("{name} atoms {} heat {heat:.3} polish {polish:.1e}: {old:.2e} -> {rough:.2e} -> {:.2e} work {:.2e}", atoms.len(), drafter.tree[top].total, drafter.tree.work); }
+            if knob("V", 0.0) > 0.0 {
+                eprintln!(
+                    "{name} atoms {} heat {heat:.3} polish {polish:.1e}: {old:.2e} -> {rough:.2e} -> {:.2e} work {:.2e}",
+                    atoms.len(),
+                    drafter.tree[top].total,
+                    drafter.tree.work
+                );
+            }
             let (new_joins, _) = drafter.tree.split(top, |id| id < mark);
             drafter.tree.copy(&new_joins, &old_joins);
         }
@@ -109,14 +131,15 @@ fn surroundings(drafter: &mut Drafter, joins: &[Id], first_join: Id) -> (Vec<Id>
     let top = path.iter().rev().skip(1).copied().find(|&id| slots(id) <= above).unwrap_or(joins[0]);
     let on_path: foldhash::HashSet<Id> = path.into_iter().collect();
     let least_links = random.scale(0.1, 2.0);
-    let is_bottleneck = |id: Id| slots(id) <= below && f64::from(tree[id].piece.links) >= least_links * slots(id).pow(2) as f64;
+    let is_bottleneck =
+        |id: Id| slots(id) <= below && f64::from(tree[id].piece.links) >= least_links * slots(id).pow(2) as f64;
     tree.split(top, |id| id < first_join || (is_bottleneck(id) && !on_path.contains(&id)))
 }
 
 /// Some valid tree, however dear.
 pub fn scrambled(drafter: &mut Drafter, atoms: &[Id]) -> Option<Id> {
     let mark = drafter.tree.mark();
-    let styles = [&FIRST_STYLES[..], &LATER_STYLES].concat();
+    let styles = [&FIRST_STYLES[..], &LATER_STYLES, &[Style::Corridors]].concat();
     let style = styles[drafter.random.below(styles.len())];
     let top = drafter.draft(atoms, style, 1e8)?;
     let work = 1e3 * (drafter.random.below(4) * atoms.len()) as f64;

@@ -57,7 +57,13 @@ impl Tree {
     pub fn join(&mut self, a: Id, b: Id) -> Option<Id> {
         let (piece, cost, method) = self.try_join(a, b)?;
         let piece = Piece { boundary: piece.boundary.as_slice().into(), ..*piece };
-        self.nodes.push(Node { piece, children: Some([a, b]), method, cost, total: cost + self[a].total + self[b].total });
+        self.nodes.push(Node {
+            piece,
+            children: Some([a, b]),
+            method,
+            cost,
+            total: cost + self[a].total + self[b].total,
+        });
         self.work += 40.0;
         Some(self.mark() - 1)
     }

@@ -18,12 +18,17 @@ const LIGHT_BYTES: f64 = 32e6;
 #[derive(Clone, Copy)]
 pub enum Op {
     /// Pushes the table of a link of the network, given the exits of its stage.
-    Link { index: u32, stage_exits: u32 },
+    Link {
+        index: u32,
+        stage_exits: u32,
+    },
     /// Pushes the table that another task made.
     Task(u32),
     /// Joins the top two tables by a recipe.
     SmallJoin,
-    Join { cost: f32 },
+    Join {
+        cost: f32,
+    },
     /// Sweeps links from the top of the stack into the table below them.
     Pass(u32),
     /// Multiplies the totals of two stages.
@@ -80,12 +85,20 @@ struct Builder<'a> {
 impl Schedule {
     pub fn new(network: &Network, tree: &Tree, tops: &[Id], settings: &Settings) -> Schedule {
         let random = (settings.scramble != 0).then(|| Random::new(settings.scramble));
-        let mut builder =
-            Builder { tree, settings, random, schedule: Schedule::default(), ops: Vec::new(), stack: Vec::new(), todo: Vec::new() };
+        let mut builder = Builder {
+            tree,
+            settings,
+            random,
+            schedule: Schedule::default(),
+            ops: Vec::new(),
+            stack: Vec::new(),
+            todo: Vec::new(),
+        };
         for (index, (&top, stage)) in tops.iter().zip(&network.stages).enumerate() {
             builder.add_stage(top, stage.exits);
             // Like the carries of a binary counter, this multiplies the stages as a balanced tree.
-            let products = if index + 1 == tops.len() { builder.stack.len() - 1 } else { index.trailing_ones() as usize };
+            let products =
+                if index + 1 == tops.len() { builder.stack.len() - 1 } else { index.trailing_ones() as usize };
             (0..products).for_each(|_| builder.apply(Op::Multiply, 2, Open::default(), true));
         }
         builder.close_task();
@@ -142,8 +155,13 @@ impl Builder<'_> {
         if method == Method::Sweep {
             return self.visit_sweep(id, [a, b], FarEnd::of(node.piece.exits, stage_exits));
         }
-        let (op, quiet_cost) = if method == Method::Recipe { (Op::SmallJoin, node.cost) } else { (Op::Join { cost: node.cost as f32 }, 0.0) };
-        let bytes = node.piece.states * 8.0 * ((tree[a].piece.total_bits() + tree[b].piece.total_bits()) / 64.0 + 1.0).floor();
+        let (op, quiet_cost) = if method == Method::Recipe {
+            (Op::SmallJoin, node.cost)
+        } else {
+            (Op::Join { cost: node.cost as f32 }, 0.0)
+        };
+        let bytes =
+            node.piece.states * 8.0 * ((tree[a].piece.total_bits() + tree[b].piece.total_bits()) / 64.0 + 1.0).floor();
         let added = Open { cost: node.cost, quiet_cost, peak_bytes: bytes, bytes, ..Open::default() };
         // The dearer side goes first, while no other table is held.
         let [first, second] = if tree[a].total >= tree[b].total { [a, b] } else { [b, a] };

@@ -53,7 +53,11 @@ fn prospect(window: &Window, link: &[Slot]) -> Option<Prospect> {
     // A slot multiplies the states by about one more than its digits.
     let states = |digits: f64| digits + 1.0;
     Some(Prospect {
-        widening: old.clone().filter(|&position| !window.holds(position)).map(|position| digits(window.boundary[position])).product(),
+        widening: old
+            .clone()
+            .filter(|&position| !window.holds(position))
+            .map(|position| digits(window.boundary[position]))
+            .product(),
         change: new.clone().product::<f64>() / old_digits.clone().product::<f64>(),
         grows: new.map(states).product::<f64>() > old_digits.map(states).product::<f64>(),
         touches: old.into_iter().any(|position| window.holds(position)),
@@ -65,7 +69,9 @@ fn prospect(window: &Window, link: &[Slot]) -> Option<Prospect> {
 fn window_keys(census: Census, states: f64, limbs: f64) -> f64 {
     let keys = 2f64.powi(census.binary as i32) * 3f64.powi(census.ternary as i32);
     let block_bytes = states / keys * 8.0 * limbs.max(8.0);
-    (knob("CACHE", 6e5) / block_bytes).clamp(knob("MINK", 100.0), knob("MAXK", 800.0)).min((states * limbs / knob("COMP", 1000.0)).max(50.0))
+    (knob("CACHE", 6e5) / block_bytes)
+        .clamp(knob("MINK", 100.0), knob("MAXK", 800.0))
+        .min((states * limbs / knob("COMP", 1000.0)).max(50.0))
 }
 
 /// `steps` are the joins from `base` upward, each with the link that it takes in.
@@ -82,10 +88,16 @@ pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, force
         let (mut keys, mut most_keys) = (1.0f64, 1.0f64);
         window.touched = 0;
         loop {
-            let prospects = pending.iter().enumerate().filter_map(|(i, &id)| Some((i, prospect(&window, &tree[id].piece.boundary)?)));
+            let prospects = pending
+                .iter()
+                .enumerate()
+                .filter_map(|(i, &id)| Some((i, prospect(&window, &tree[id].piece.boundary)?)));
             let fits = |prospect: &Prospect| most_keys.max(keys * prospect.change) * prospect.widening <= limit;
             // A link that does not grow the table can come early, and leaves every later table no larger.
-            let free = prospects.clone().take_while(|(i, _)| *i < LOOKAHEAD).filter(|(_, it)| it.touches && !it.grows && fits(it));
+            let free = prospects
+                .clone()
+                .take_while(|(i, _)| *i < LOOKAHEAD)
+                .filter(|(_, it)| it.touches && !it.grows && fits(it));
             let inside = free.clone().find(|(_, it)| it.widening == 1.0);
             let planned = || prospects.clone().next().filter(|(_, it)| fits(it) || links.len() == first);
             let next = inside.or_else(|| free.clone().next()).or_else(planned);
@@ -98,7 +110,14 @@ pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, force
         assert!(links.len() > first, "some link of a disc always glues");
         let after = Census::of(&window.boundary);
         let cost = steps[first..links.len()].iter().map(|step| tree[step.0].cost).sum();
-        passes.push(Pass { links: links.len() - first, in_place: after == census, room_bits: 0, reserve: None, last: pending.is_empty(), cost });
+        passes.push(Pass {
+            links: links.len() - first,
+            in_place: after == census,
+            room_bits: 0,
+            reserve: None,
+            last: pending.is_empty(),
+            cost,
+        });
         // A pass allows for a bit of growth with every other link.
         let bits = tree[steps[links.len() - 1].0].piece.total_bits() + (links.len() - first) as f64 / 4.0;
         tables.push((cost::states(after, far_end), bits));

@@ -1,7 +1,7 @@
 //! Whole numbers of any size, as 64-bit limbs with the lowest first.
 
 use dashu_int::UBig;
-use fearless_simd::{mask64x8, prelude::*, u64x8};
+use fearless_simd::{prelude::*, u64x8};
 
 use super::{Weights, trimmed};
 
@@ -31,17 +31,31 @@ impl Weights for Exact {
     fn add<S: Simd>(&self, simd: S, sum: &mut [u64], run: &[u64]) {
         let (sum, above) = sum.split_at_mut(run.len());
         let ((sum_vectors, sum_rest), (vectors, rest)) = (sum.as_chunks_mut(), run.as_chunks());
-        let mut carry = 0;
-        for (target, vector) in sum_vectors.iter_mut().zip(vectors) {
+        let (zero, all_ones) = (u64x8::splat(simd, 0), u64x8::splat(simd, u64::MAX));
+        // Carries are held as minus one, in the lanes that they come out of.
+        let mut carries = zero;
+        let sum_vectors = &mut sum_vectors[..vectors.len()];
+        for index in 0..vectors.len() {
+            let (target, vector) = (&mut sum_vectors[index], &vectors[index]);
             let addend = u64x8::load_array_ref(simd, vector);
             let raw = u64x8::load_array_ref(simd, target) + addend;
-            // One scalar addition of the lanes' flags ripples every carry to where it lands.
-            let saturated = raw.simd_eq(u64::MAX).to_bitmask();
-            let rippled = raw.simd_lt(addend).to_bitmask() * 2 + carry + saturated;
-            mask64x8::from_bitmask(simd, rippled ^ saturated).select(raw + 1, raw).store_array(target);
-            carry = rippled >> 8;
+            let below = std::mem::replace(&mut carries, raw.simd_lt(addend).select(all_ones, zero));
+            let mut carried = raw - below.slide::<7>(carries);
+            // Only a limb of all ones passes a carry on, which is rare.
+            let mut passed = carried.simd_lt(raw);
+            while passed.any_true() {
+                std::hint::cold_path();
+                let more = passed.select(all_ones, zero);
+                carries |= more;
+                let again = carried - zero.slide::<7>(more);
+                (passed, carried) = (again.simd_lt(carried), again);
+            }
+            carried.store_array(target);
         }
-        let carry = add_limbs(sum_rest, rest, carry != 0);
+        if rest.is_empty() && above.is_empty() {
+            return debug_assert_eq!(carries[7], 0);
+        }
+        let carry = add_limbs(sum_rest, rest, carries.simd_ne(zero).to_bitmask() >> 7 != 0);
         carry_into(above, carry.into());
     }
 

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 
 use super::walk::{Meeting, Visitor, Walk};
 use crate::Error;
-use crate::frontier::contract::{Run, lock};
 use crate::frontier::contract::layout::Key;
 use crate::frontier::contract::storage::Shared;
 use crate::frontier::contract::table::Table;
+use crate::frontier::contract::{Run, lock};
 use crate::frontier::pattern::{DEAD, MAX_ENDS};
 use crate::frontier::weights::{Weights, trimmed};
 
@@ -77,7 +77,10 @@ pub fn multiply<W: Weights>(
     let stride = a.stride.min(weights.stride(a.bits));
     let scratch = || (vec![Vec::new(); MAX_ENDS / 2 + 2], Vec::new());
     let share = share / (walk.a_keys.len() * walk.major.len()) as f64;
-    let visit = |(stack, map): &mut (Vec<Vec<W::Lane>>, Vec<u32>), c: &Shared<W::Lane>, keys: &[(Key, Key)], majors: &[Meeting]| {
+    let visit = |(stack, map): &mut (Vec<Vec<W::Lane>>, Vec<u32>),
+                 c: &Shared<W::Lane>,
+                 keys: &[(Key, Key)],
+                 majors: &[Meeting]| {
         for &keys in keys {
             for &major in majors {
                 run.monitor.check()?;

@@ -40,7 +40,8 @@ pub fn join<'a, W: Weights>(
     let (stride, far_end) = (weights.stride(bits), FarEnd::of(exits, a.stage_exits));
     let gluing = Gluing::of(&a.boundary, &b.boundary).expect("the plan joins only pieces that glue");
     let boundary = gluing.unite(&a.boundary, &b.boundary);
-    let walk = || Walk::new([a.layout(), b.layout(), Layout::new(&boundary, None, far_end)], gluing, &run.maps, &run.splits);
+    let walk =
+        || Walk::new([a.layout(), b.layout(), Layout::new(&boundary, None, far_end)], gluing, &run.maps, &run.splits);
 
     let (states, lanes) = if small && a.is_plain() && b.is_plain() {
         let mut worker = run.worker();

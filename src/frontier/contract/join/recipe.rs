@@ -14,7 +14,8 @@ pub struct Shape([u64; 3]);
 
 impl Shape {
     pub fn new(a: &[Slot], b: &[Slot], gluing: &Gluing, far_ends: [FarEnd; 3]) -> Shape {
-        let radices = |slots: &[Slot]| slots.iter().fold(0, |packed, slot| packed << 2 | slot.kind().digits().len() as u64);
+        let radices =
+            |slots: &[Slot]| slots.iter().fold(0, |packed, slot| packed << 2 | slot.kind().digits().len() as u64);
         let corner = |slot: Option<Slot>| slot.map_or(0, |slot| 1 + slot.kind() as u8);
         let [a_end, b_end, c_end] = far_ends.map(|far_end| far_end as u8);
         let (a_start, b_start, shared) = (gluing.a_start as u8, gluing.b_start as u8, gluing.shared as u8);
@@ -55,7 +56,8 @@ impl Visitor for Recorder {
     }
 
     fn emit(&mut self, depth: usize, b: (usize, usize), first: usize, map: &[u32]) {
-        let product = |&(state, pattern): &(u32, u32)| ((b.0 + b.1) as u32, state, first as u32 + map[pattern as usize]);
+        let product =
+            |&(state, pattern): &(u32, u32)| ((b.0 + b.1) as u32, state, first as u32 + map[pattern as usize]);
         self.products.extend(self.stack[depth].iter().map(product));
     }
 }
@@ -78,12 +80,21 @@ impl Recipe {
 
     /// Adds the join of two plain tables to `c`, whose weights have `stride` lanes.
     #[inline(always)]
-    pub fn apply<W: Weights>(&self, simd: impl Simd, weights: &W, a: &Table<W>, b: &Table<W>, c: &mut [W::Lane], stride: usize) {
+    pub fn apply<W: Weights>(
+        &self,
+        simd: impl Simd,
+        weights: &W,
+        a: &Table<W>,
+        b: &Table<W>,
+        c: &mut [W::Lane],
+        stride: usize,
+    ) {
         let (a_lanes, a_len) = (&*a.lanes, a.stride.min(weights.stride(a.bits)));
         let mut start = 0;
         for &(b_state, end) in &self.factors {
             let factor = trimmed(b.weight(b_state as usize, 0));
-            let pairs = self.pairs[start..end as usize].iter().map(|&(from, to)| (from as usize * a.stride, to as usize));
+            let pairs =
+                self.pairs[start..end as usize].iter().map(|&(from, to)| (from as usize * a.stride, to as usize));
             start = end as usize;
             match factor {
                 [] => {}

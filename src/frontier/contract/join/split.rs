@@ -36,7 +36,9 @@ pub fn instructions(shared: usize, most_outer: usize, odd: bool) -> Vec<Instruct
     let (mut instructions, mut applied) = (Vec::new(), Changes::new());
     for (connections, outer, pattern, additions) in patterns {
         let common = applied.iter().zip(&connections).take_while(|(old, new)| old == new).count();
-        instructions.extend((common..connections.len()).map(|depth| Instruction::Connect { depth, change: connections[depth] }));
+        instructions.extend(
+            (common..connections.len()).map(|depth| Instruction::Connect { depth, change: connections[depth] }),
+        );
         instructions.push(Instruction::Emit { depth: connections.len(), outer, pattern, additions });
         applied = connections;
     }
@@ -45,7 +47,8 @@ pub fn instructions(shared: usize, most_outer: usize, odd: bool) -> Vec<Instruct
 
 /// Removes the far end and then each fragment that has both ends in `labels`, and lists where each was.
 fn pairs(labels: &[u8], pair: fn(u8) -> Change, far_end: fn(u8) -> Change) -> Changes {
-    let mut changes: Changes = labels.iter().position(|&label| label == FAR).map(|at| far_end(at as u8)).into_iter().collect();
+    let mut changes: Changes =
+        labels.iter().position(|&label| label == FAR).map(|at| far_end(at as u8)).into_iter().collect();
     let mut open = SmallVec::<[u8; 32]>::new();
     for &label in labels.iter().filter(|&&label| label != FAR) {
         if open.last() == Some(&label) {

@@ -178,7 +178,12 @@ impl<'a> Walk<'a> {
                         let b_key = b_own + meeting.b;
                         let back = b_ends - ends_before(b_key, b_start, self.b.slots());
                         let stored = self.maps.get(b_ends, Change::Rotate(back as u8))[pattern] as usize;
-                        visitor.emit(depth, (self.b.first_state(b_key), stored), self.c.first_state(c_key + c_own), map);
+                        visitor.emit(
+                            depth,
+                            (self.b.first_state(b_key), stored),
+                            self.c.first_state(c_key + c_own),
+                            map,
+                        );
                     }
                 }
             }
@@ -187,7 +192,12 @@ impl<'a> Walk<'a> {
 
     /// The map of several changes in turn, none of which can close a loop.
     #[inline(always)]
-    fn compose<'m>(&'m self, mut ends: usize, mut changes: impl Iterator<Item = Change>, map: &'m mut Vec<u32>) -> &'m [u32] {
+    fn compose<'m>(
+        &'m self,
+        mut ends: usize,
+        mut changes: impl Iterator<Item = Change>,
+        map: &'m mut Vec<u32>,
+    ) -> &'m [u32] {
         let first = changes.next().unwrap_or(Change::Rotate(0));
         let first_map = self.maps.get(ends, first);
         ends = first.ends_after(ends);

@@ -4,8 +4,11 @@
 //! patterns. So a batch of them is interleaved into a cache-sized scratch table, where one entry is
 //! whole vectors holding a weight from each group, and the program is nothing but vector additions.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
+use super::prefetch::Prefetch;
 use super::program::{Addition, Factor, Program, Register};
 use crate::frontier::boundary::FarEnd;
 use crate::frontier::contract::layout::{Key, Layout, block_len};
@@ -41,6 +44,22 @@ pub struct Kernel<'a, W: Weights> {
     pub factors: &'a [&'a [W::Lane]],
     pub input: Side<'a, W::Lane>,
     pub output: Side<'a, W::Lane>,
+    /// A bound on the output, if it is to be measured while it is in cache.
+    pub measure: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct Scratch<Lane> {
+    lanes: Vec<Lane>,
+    prefetch: Prefetch,
+}
+
+impl<Lane> Side<'_, Lane> {
+    #[inline(always)]
+    fn block(&self, key: Key, states: usize) -> Range<usize> {
+        let start = self.layout.first_state(key) * self.spacing;
+        start..start + states * self.stride
+    }
 }
 
 /// Where the registers lie in the scratch table, in entries.
@@ -63,7 +82,17 @@ impl Registers {
     }
 
     #[inline(always)]
-    fn lanes(&self, register: Register, entry: usize) -> std::ops::Range<usize> {
+    fn len(&self, register: Register) -> usize {
+        self.pools[usize::from(register.ends)].1
+    }
+
+    /// The entries that the program's additions read.
+    pub fn work(&self, program: &Program) -> usize {
+        self.pools.iter().zip(program.reads).map(|(pool, reads)| pool.1 * reads).sum()
+    }
+
+    #[inline(always)]
+    fn lanes(&self, register: Register, entry: usize) -> Range<usize> {
         let (first, len) = self.pools[usize::from(register.ends)];
         let start = (first + register.number as usize * len) * entry;
         start..start + len * entry
@@ -83,15 +112,18 @@ macro_rules! specialise {
 impl<W: Weights> Kernel<'_, W> {
     pub const VECTOR: usize = VECTOR_BYTES / size_of::<W::Lane>();
 
+    /// Gives the batch's measure, if one is wanted. `next` is the batch that is likely to follow.
+    ///
     /// # Safety
     /// No other thread may work on any group of `batch` meanwhile.
     #[allow(unsafe_code)]
     #[inline(always)]
-    pub unsafe fn run(&self, simd: impl Simd, batch: &[Group], scratch: &mut Vec<W::Lane>) {
-        let class = batch[0].class;
-        let registers = Registers::new(self.program, self.input.layout.far_end, class);
+    pub unsafe fn run(&self, simd: impl Simd, batch: &[Group], next: &[Group], scratch: &mut Scratch<W::Lane>) -> u64 {
+        let (class, far_end) = (batch[0].class, self.input.layout.far_end);
+        let registers = Registers::new(self.program, far_end, class);
         let (narrow, wide) = (self.input.stride, self.output.stride);
         let entry = (batch.len() * wide).next_multiple_of(Self::VECTOR);
+        let Scratch { lanes: scratch, prefetch } = scratch;
         if scratch.len() < registers.entries * entry + Self::VECTOR {
             *scratch = Vec::new();
             scratch.resize(registers.entries * entry + Self::VECTOR, W::Lane::default());
@@ -99,54 +131,80 @@ impl<W: Weights> Kernel<'_, W> {
         let misalignment = scratch.as_ptr().align_offset(VECTOR_BYTES).min(Self::VECTOR);
         let scratch = &mut scratch[misalignment..];
 
-        let block = |side: &'_ Side<'_, W::Lane>, key: Key, len: usize| {
-            let start = side.layout.first_state(key) * side.spacing;
-            start..start + len * side.stride
-        };
         for &(key, register) in &self.input.blocks {
-            let Some(register) = register else { continue };
-            let target = &mut scratch[registers.lanes(register, entry)];
-            let len = registers.pools[usize::from(register.ends)].1;
-            if len == 0 {
-                continue;
-            }
-            if batch.len() * narrow != entry {
+            let Some(register) = register.filter(|&register| registers.len(register) > 0) else { continue };
+            let (target, len) = (&mut scratch[registers.lanes(register, entry)], registers.len(register));
+            if batch.len() * narrow != entry || narrow > wide {
                 target.fill(W::Lane::default());
             }
-            for (index, group) in batch.iter().enumerate() {
-                // SAFETY: the block belongs to one of the caller's groups, and is the only one borrowed.
-                let source = unsafe { self.input.lanes.block(block(&self.input, group.input + key, len)) };
-                specialise!(lanes = narrow.min(wide), [1, 2, 3, 4, 5, 6], {
-                    copy_strided(&mut target[index * wide..], entry, source, narrow, lanes, len)
-                });
-            }
+            specialise!(narrow = narrow, [1, 2, 3, 4, 5, 6], {
+                for (index, group) in batch.iter().enumerate() {
+                    // SAFETY: the block belongs to one of the caller's groups, and is the only one borrowed.
+                    let source = unsafe { self.input.lanes.block(self.input.block(group.input + key, len)) };
+                    if narrow <= wide {
+                        copy_strided(&mut target[index * wide..], entry, source, narrow, narrow, len);
+                    } else {
+                        copy_strided(&mut target[index * wide..], entry, source, narrow, wide, len);
+                    }
+                }
+            });
         }
+
+        let upcoming = self.input.blocks.iter().filter(|_| !next.is_empty()).flat_map(|&(key, _)| {
+            let len = block_len(far_end, key.end_count() + next[0].class.count_ones() as usize);
+            let groups = if len == 0 { &[] } else { next };
+            groups.iter().map(move |group| self.input.lanes.addresses(self.input.block(group.input + key, len)))
+        });
+        prefetch.plan(upcoming, registers.work(self.program));
         specialise!(entry = entry, [Self::VECTOR, 2 * Self::VECTOR], {
             for addition in &self.program.additions {
+                prefetch.advance(registers.len(addition.source));
                 self.add(simd, addition, class, &registers, entry, scratch);
             }
         });
+
         for &(key, register) in &self.output.blocks {
-            let len = block_len(self.output.layout.far_end, key.end_count() + class.count_ones() as usize);
+            let len = block_len(far_end, key.end_count() + class.count_ones() as usize);
             if len == 0 {
                 continue;
             }
-            for (index, group) in batch.iter().enumerate() {
-                // SAFETY: as above. In place, a group's output blocks are the very ones that it read.
-                let target = unsafe { self.output.lanes.block(block(&self.output, group.output + key, len)) };
-                match register {
-                    None => target.fill(W::Lane::default()),
-                    Some(register) => {
-                        let source = &scratch[registers.lanes(register, entry)][index * wide..];
-                        specialise!(lanes = wide, [1, 2, 3, 4, 5, 6], copy_strided(target, lanes, source, entry, lanes, len));
+            let source = register.map(|register| &scratch[registers.lanes(register, entry)]);
+            specialise!(wide = wide, [1, 2, 3, 4, 5, 6], {
+                for (index, group) in batch.iter().enumerate() {
+                    // SAFETY: as above. In place, a group's output blocks are the very ones that it read.
+                    let target = unsafe { self.output.lanes.block(self.output.block(group.output + key, len)) };
+                    match source {
+                        None => target.fill(W::Lane::default()),
+                        Some(source) => copy_strided(target, wide, &source[index * wide..], entry, wide, len),
                     }
                 }
+            });
+        }
+        self.measure.map_or(0, |bits| self.measure(simd, bits, &registers, entry, scratch))
+    }
+
+    /// Sums the output's entries into one, whose weights are then few enough to measure.
+    #[inline(always)]
+    fn measure(&self, simd: impl Simd, bits: u64, registers: &Registers, entry: usize, scratch: &[W::Lane]) -> u64 {
+        let mut sum = vec![W::Lane::default(); 8 * entry];
+        for &(_, register) in &self.program.outputs {
+            for run in scratch[registers.lanes(register, entry)].chunks(sum.len()) {
+                self.weights.add(simd, &mut sum, run);
             }
         }
+        self.weights.measure(sum.chunks_exact(entry).flat_map(|run| run.chunks_exact(self.output.stride)), bits)
     }
 
     #[inline(always)]
-    fn add(&self, simd: impl Simd, addition: &Addition, class: u32, registers: &Registers, entry: usize, scratch: &mut [W::Lane]) {
+    fn add(
+        &self,
+        simd: impl Simd,
+        addition: &Addition,
+        class: u32,
+        registers: &Registers,
+        entry: usize,
+        scratch: &mut [W::Lane],
+    ) {
         let source = registers.lanes(addition.source, entry);
         if source.is_empty() {
             return;
@@ -174,7 +232,11 @@ impl<W: Weights> Kernel<'_, W> {
             }
             (Some(map), Factor::Listed(index)) => {
                 for (run, &to) in source.chunks_exact(entry).zip(map).filter(|(_, to)| **to != DEAD) {
-                    self.weights.add_product(&mut target[to as usize * entry..][..entry], run, self.factors[usize::from(index)]);
+                    self.weights.add_product(
+                        &mut target[to as usize * entry..][..entry],
+                        run,
+                        self.factors[usize::from(index)],
+                    );
                 }
             }
         }
@@ -183,7 +245,14 @@ impl<W: Weights> Kernel<'_, W> {
 
 /// Copies `count` runs of `lanes` lanes, which lie a step apart on each side.
 #[inline(always)]
-fn copy_strided<Lane: Copy>(target: &mut [Lane], target_step: usize, source: &[Lane], source_step: usize, lanes: usize, count: usize) {
+fn copy_strided<Lane: Copy>(
+    target: &mut [Lane],
+    target_step: usize,
+    source: &[Lane],
+    source_step: usize,
+    lanes: usize,
+    count: usize,
+) {
     for index in 0..count {
         target[index * target_step..][..lanes].copy_from_slice(&source[index * source_step..][..lanes]);
     }

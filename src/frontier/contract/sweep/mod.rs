@@ -1,6 +1,7 @@
 //! Sweeps: a wide table takes in many links, a window at a time, in one pass over memory for each window.
 
 mod kernel;
+mod prefetch;
 mod program;
 
 use fearless_simd::dispatch;
@@ -9,13 +10,19 @@ use rayon::prelude::*;
 use super::Run;
 use super::layout::{Key, Layout, Seating, plain_seating};
 use super::storage::{Shared, Storage};
-use super::table::Table;
+use super::table::{Table, sum_of_powers};
 use crate::Error;
 use crate::frontier::schedule::Pass;
 use crate::frontier::weights::{Weights, trimmed};
 use crate::frontier::window::Window;
-use kernel::{Group, Kernel, Registers, Side};
+pub use kernel::Scratch;
+use kernel::{Group, Kernel, Registers, Side, VECTOR_BYTES};
 use program::{Digits, Factor, Link, Program};
+
+/// Bits. A table is measured when one more pass might otherwise need a longer stride.
+const LIKELY_GROWTH: u64 = 20;
+/// A smaller table is in cache already.
+const PREFETCHED_BYTES: usize = 4 << 20;
 
 /// Takes `links` into `table`. `spare` is memory that an earlier pass left, and gets what this one leaves.
 pub fn sweep<'a, W: Weights>(
@@ -31,9 +38,6 @@ pub fn sweep<'a, W: Weights>(
     let mut factors = Vec::new();
     let steps: Vec<Link> = links.iter().map(|link| as_link(weights, link, &mut factors)).collect();
     let (before, growth) = survey(&table, links, &steps);
-    if weights.stride(table.bits + growth) > table.stride {
-        table.tighten(weights);
-    }
     let bits = table.bits + growth;
     let stride = weights.stride(bits);
 
@@ -55,28 +59,38 @@ pub fn sweep<'a, W: Weights>(
     let groups = groups([&before, &after], [&old_layout, &layout], program.gaps);
     let input = Shared::new(&mut table.lanes);
     let output = fresh.as_mut().map(|fresh| Shared::new(fresh));
-    let register = |digits| program.outputs.binary_search_by_key(&digits, |output| output.0).ok().map(|i| program.outputs[i].1);
+    let register =
+        |digits| program.outputs.binary_search_by_key(&digits, |output| output.0).ok().map(|i| program.outputs[i].1);
     let kernel = Kernel {
         weights,
         maps: &run.maps,
         program: &program,
         factors: &factors,
+        measure: (pass.last || weights.stride(bits + LIKELY_GROWTH) > weights.stride(table.bits)).then_some(bits),
         input: Side {
             layout: &old_layout,
             lanes: &input,
             stride: table.stride,
             spacing: table.spacing,
-            blocks: program.inputs.iter().map(|&(digits, register)| (key(&before, &old_layout, digits), Some(register))).collect(),
+            blocks: program
+                .inputs
+                .iter()
+                .map(|&(digits, register)| (key(&before, &old_layout, digits), Some(register)))
+                .collect(),
         },
         output: Side {
             layout: &layout,
             lanes: output.as_ref().unwrap_or(&input),
             stride,
             spacing,
-            blocks: program::keys(&after).into_iter().map(|digits| (key(&after, &layout, digits), register(digits))).collect(),
+            blocks: program::keys(&after)
+                .into_iter()
+                .map(|digits| (key(&after, &layout, digits), register(digits)))
+                .collect(),
         },
     };
-    run_groups(run, &kernel, &groups, share)?;
+    let measures = run_groups(run, &kernel, &groups, share)?;
+    let bits = kernel.measure.map_or(bits, |bits| bits.min(sum_of_powers(&measures)));
 
     if let Some(fresh) = fresh {
         *spare = Some(std::mem::replace(&mut table.lanes, fresh));
@@ -150,36 +164,43 @@ fn groups(windows: [&Window; 2], layouts: [&Layout; 2], gaps: u32) -> Vec<Group>
         }
     }
     let class = |key: Key| runs.iter().map(|&(first, run)| ((1 << (key.ends & run).count_ones()) - 1) << first).sum();
-    let keys = layouts[0].keys(onlookers.iter().copied()).into_iter().zip(layouts[1].keys(positions(windows[1], false)));
+    let keys =
+        layouts[0].keys(onlookers.iter().copied()).into_iter().zip(layouts[1].keys(positions(windows[1], false)));
     let mut groups: Vec<Group> = keys.map(|(input, output)| Group { class: class(input), input, output }).collect();
     groups.sort_by_key(|group| group.class);
     groups
 }
 
+/// Gives each batch's measure.
 #[allow(unsafe_code)]
-fn run_groups<W: Weights>(run: &Run<W>, kernel: &Kernel<W>, groups: &[Group], share: f64) -> Result<(), Error> {
+fn run_groups<W: Weights>(run: &Run<W>, kernel: &Kernel<W>, groups: &[Group], share: f64) -> Result<Vec<u64>, Error> {
     let (stride, vector) = (kernel.output.stride, Kernel::<W>::VECTOR);
     let (mut batches, mut total) = (Vec::new(), 0);
     for class in groups.chunk_by(|one, next| one.class == next.class) {
         let entries = Registers::new(kernel.program, kernel.input.layout.far_end, class[0].class).entries;
         // As many groups as the cache holds, or else as few as fill their vectors well.
-        let roomy = run.settings.cache_bytes / size_of::<W::Lane>() / entries.max(1) / vector * vector / stride;
-        let well_filled = |count: &usize| count * stride * 4 >= (count * stride).next_multiple_of(vector) * 3;
-        let count = (roomy.clamp(1, 64)..).find(well_filled).unwrap_or(1);
+        let roomy = (run.settings.cache_bytes / VECTOR_BYTES / entries.max(1)).min(64 * stride / vector);
+        let well_filled =
+            |vectors: &usize| vectors * vector % stride * 4 <= vectors * vector && vectors * vector >= stride;
+        let count =
+            (roomy.max(stride / vector).max(1)..).find(well_filled).map_or(1, |vectors| vectors * vector / stride);
         batches.extend(class.chunks(count).map(|batch| (batch, batch.len() * entries)));
         total += class.len() * entries;
     }
-    let run_batch = |&(batch, entries): &(&[Group], usize)| {
+    let prefetches = kernel.input.layout.states * kernel.input.stride * size_of::<W::Lane>() >= PREFETCHED_BYTES;
+    let run_batch = |index: usize| {
         run.monitor.check()?;
+        let (batch, entries) = batches[index];
+        let next = batches.get(index + 1).filter(|_| prefetches).map_or(&[][..], |next| next.0);
         let scratch = &mut run.worker().scratch;
         // SAFETY: `groups` lists each key of the onlookers once, and the batches do not overlap.
-        dispatch!(run.level, simd => unsafe { kernel.run(simd, batch, scratch) });
+        let measure = dispatch!(run.level, simd => unsafe { kernel.run(simd, batch, next, scratch) });
         run.monitor.advance(share * entries as f64 / total.max(1) as f64);
-        Ok(())
+        Ok(measure)
     };
     if total * stride >= run.settings.parallel_lanes {
-        batches.par_iter().with_max_len(4).try_for_each(run_batch)
+        (0..batches.len()).into_par_iter().with_max_len(8).map(run_batch).collect()
     } else {
-        batches.iter().try_for_each(run_batch)
+        (0..batches.len()).map(run_batch).collect()
     }
 }

@@ -33,10 +33,19 @@ pub struct Register {
 pub enum Effect {
     None,
     /// At the place after so many of the window's ends, and the ends of so many onlookers.
-    Cup { ends: u8, onlookers: u8 },
-    Cap { ends: u8, onlookers: u8 },
+    Cup {
+        ends: u8,
+        onlookers: u8,
+    },
+    Cap {
+        ends: u8,
+        onlookers: u8,
+    },
     /// The link spans the two ends of the list, and these say which of them hold an end.
-    Across { last: bool, first: bool },
+    Across {
+        last: bool,
+        first: bool,
+    },
 }
 
 impl Effect {
@@ -88,6 +97,8 @@ pub struct Program {
     /// Sorted. The keys that are missing have no weight.
     pub outputs: Vec<(Digits, Register)>,
     pub pools: Pools,
+    /// The additions that read a register with each number of ends.
+    pub reads: [usize; MAX_ENDS + 1],
     /// Bit `i`: some change takes place between onlookers `i - 1` and `i`.
     pub gaps: u32,
 }
@@ -131,11 +142,27 @@ impl Program {
     pub fn new(window: &mut Window, links: &[Link]) -> Program {
         let mut pools = Pools::default();
         let inputs: Vec<_> = keys(window).into_iter().map(|digits| (digits, pools.take(digits))).collect();
-        let mut program = Program { outputs: inputs.clone(), inputs, additions: Vec::new(), pools, gaps: 0 };
-        for link in links {
-            let onlookers = !window.touched;
-            let absorption = window.absorb(link.slots).expect("the plan sweeps only links that glue");
-            program.absorb(&absorption, onlookers, link);
+        let mut program =
+            Program { outputs: inputs.clone(), inputs, additions: Vec::new(), pools, reads: [0; _], gaps: 0 };
+        let mut links = links;
+        while !links.is_empty() {
+            let (count, pane) = pane(&window.boundary, links);
+            let steps: Vec<_> = links[..count]
+                .iter()
+                .map(|link| {
+                    (!window.touched, window.absorb(link.slots).expect("the plan sweeps only links that glue"), link)
+                })
+                .collect();
+            links = &links[count..];
+            let mut sources = std::mem::take(&mut program.outputs);
+            sources.sort_unstable_by_key(|&(digits, _)| digits & !pane);
+            let mut finished = Vec::with_capacity(sources.len());
+            for part in sources.chunk_by(|one, next| one.0 & !pane == next.0 & !pane) {
+                program.outputs.extend_from_slice(part);
+                steps.iter().for_each(|(onlookers, absorption, link)| program.absorb(absorption, *onlookers, link));
+                finished.append(&mut program.outputs);
+            }
+            program.outputs = finished;
         }
         program.outputs.sort_unstable_by_key(|output| output.0);
         program
@@ -159,7 +186,9 @@ impl Program {
                 let before = absorption.old.map(|position| position.map_or(0, |position| digit(digits, position)));
                 for used in 0..2 {
                     let after = [0, 1].map(|i| kinds[i].settle(before[i] + used));
-                    let (Some(factor), [Some(left), Some(right)]) = (link.factors[usize::from(used)], after) else { continue };
+                    let (Some(factor), [Some(left), Some(right)]) = (link.factors[usize::from(used)], after) else {
+                        continue;
+                    };
                     let ends = ends_before(digits, at);
                     let effect = match before.map(|digit| digit == END) {
                         _ if used == 0 => Effect::None,
@@ -191,7 +220,8 @@ impl Program {
             };
             let alone = |term: &&Term| terms.iter().filter(|other| other.target == term.target).count() == 1;
             let last_reader = |term: &&Term| terms.iter().filter(|other| other.source == term.source).count() == 1;
-            let heir = terms.iter().filter(unclaimed).find(alone).or_else(|| terms.iter().filter(unclaimed).find(last_reader));
+            let heir =
+                terms.iter().filter(unclaimed).find(alone).or_else(|| terms.iter().filter(unclaimed).find(last_reader));
             let heir = heir.copied();
             let needs_fresh = |term: &&Term| !terms.iter().any(|other| other.target == term.target && other.is_plain());
             let chosen = heir.or_else(|| terms.iter().find(needs_fresh).copied()).unwrap_or(terms[0]).target;
@@ -199,14 +229,33 @@ impl Program {
             let digits = key(chosen);
             let target = heir.map_or_else(|| self.pools.take(digits), |heir| heir.source);
             let mut fresh = heir.is_none();
-            for &Term { source, effect, factor, .. } in terms.iter().filter(|term| term.target == chosen && term.source != target) {
+            for &Term { source, effect, factor, .. } in
+                terms.iter().filter(|term| term.target == chosen && term.source != target)
+            {
                 self.additions.push(Addition { target, source, effect, factor, fresh });
+                self.reads[usize::from(source.ends)] += 1;
                 fresh = false;
             }
             terms.retain(|term| term.target != chosen);
             self.outputs.push((digits, target));
         }
     }
+}
+
+/// A window within the window: how many of `links` touch only a few slots of `boundary`, and those slots' digits.
+/// Finishing them for one key of the other slots before the next keeps their blocks in a nearer cache.
+fn pane(boundary: &[Slot], links: &[Link]) -> (usize, Digits) {
+    let mut pane: Digits = 0;
+    for (count, link) in links.iter().enumerate() {
+        let touched =
+            boundary.iter().enumerate().filter(|(_, slot)| link.slots.iter().any(|end| end.junction == slot.junction));
+        let wider = touched.fold(pane, |pane, (position, _)| pane | 3 << (2 * position));
+        if wider.count_ones() > 2 * crate::frontier::plan::knob("PANE", 4.0) as u32 {
+            return (count, pane);
+        }
+        pane = wider;
+    }
+    (links.len(), pane)
 }
 
 /// Every key of the window, in ascending order.

@@ -1,0 +1,52 @@
+//! Asks for the next batch's blocks while this batch is being added, so that memory and arithmetic overlap.
+//! The blocks are short and scattered, so the processor cannot foresee them.
+
+use std::ops::Range;
+
+const LINE: usize = 64;
+
+#[derive(Default)]
+pub struct Prefetch {
+    /// Addresses, with the next block last.
+    blocks: Vec<Range<usize>>,
+    /// Lines to ask for with each unit of work, and those owed so far, in 65,536ths.
+    rate: usize,
+    owed: usize,
+}
+
+impl Prefetch {
+    /// Spreads `blocks` evenly over so much `work`.
+    pub fn plan(&mut self, blocks: impl Iterator<Item = Range<usize>>, work: usize) {
+        self.blocks.clear();
+        self.blocks.extend(blocks.filter(|block| !block.is_empty()).map(|block| block.start / LINE * LINE..block.end));
+        self.blocks.reverse();
+        let lines: usize = self.blocks.iter().map(|block| block.len().div_ceil(LINE)).sum();
+        (self.rate, self.owed) = ((lines << 16).div_ceil(work.max(1)), 0);
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, work: usize) {
+        self.owed += work * self.rate;
+        while self.owed >> 16 > 0
+            && let Some(block) = self.blocks.last_mut()
+        {
+            let lines = block.len().div_ceil(LINE).min(self.owed >> 16);
+            (0..lines).for_each(|line| request(block.start + line * LINE));
+            self.owed -= lines << 16;
+            block.start += lines * LINE;
+            if block.start >= block.end {
+                self.blocks.pop();
+            }
+        }
+    }
+}
+
+#[allow(unsafe_code, unused_variables)]
+#[inline(always)]
+fn request(address: usize) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::without_provenance(address));
+    }
+}
