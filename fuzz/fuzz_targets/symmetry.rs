@@ -1,0 +1,95 @@
+//! Mazes past the oracle's reach: a maze and its image, each under its own options, must agree.
+
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use ratmaze::{Engine, Maze, Options, UBig};
+use ratmaze_fuzz::grids::to_maze;
+use ratmaze_fuzz::oracle::{Grid, Place};
+use ratmaze_fuzz::{Choices, is_replay, mazes, options, render};
+
+/// The search counts only up to so many loops. Without pruning it is no faster than the oracle.
+const MOST_LOOPS_PRUNED: usize = 26;
+const MOST_LOOPS_UNPRUNED: usize = 14;
+/// A count that is forecast to take longer is left out. A scrambled plan can be hopeless on any maze.
+const MOST_SECONDS: f64 = 0.004;
+
+fuzz_target!(|bytes: &[u8]| {
+    let mut choices = Choices::new(bytes);
+    let (options, image_options) = (options::choose(&mut choices), options::choose(&mut choices));
+    let symmetry = Symmetry::choose(&mut choices);
+    let (tallest, widest) = choices.pick(&[(8, 8), (9, 10), (10, 12), (7, 24), (5, 48), (16, 16)]);
+    let (height, width) = (tallest - choices.below(tallest / 2), widest - choices.below(widest / 2));
+    let grid = mazes::choose(&mut choices, height, width);
+    let (image, original) = (Case::new(symmetry.apply(&grid), image_options), Case::new(grid, options));
+
+    if let Some(count) = original.count()
+        && let Some(image_count) = image.count()
+    {
+        assert_eq!(count, image_count, "count under {symmetry:?}");
+    }
+});
+
+#[derive(Debug)]
+struct Symmetry {
+    flip_rows: bool,
+    flip_cols: bool,
+    transpose: bool,
+    /// Applies only where there is one goal.
+    swap_ends: bool,
+}
+
+impl Symmetry {
+    fn choose(choices: &mut Choices) -> Symmetry {
+        let [flip_rows, flip_cols, transpose, swap_ends] = std::array::from_fn(|_| !choices.flag());
+        Symmetry { flip_rows, flip_cols, transpose, swap_ends }
+    }
+
+    fn apply(&self, grid: &Grid) -> Grid {
+        let turn = |(row, col): Place| if self.transpose { (col, row) } else { (row, col) };
+        let carry = |(row, col): Place| {
+            let row = if self.flip_rows { grid.height() - 1 - row } else { row };
+            let col = if self.flip_cols { grid.width() - 1 - col } else { col };
+            turn((row, col))
+        };
+        let (height, width) = turn((grid.height(), grid.width()));
+        let mut open = vec![vec![false; width]; height];
+        for place in mazes::places(grid) {
+            let (row, col) = carry(place);
+            open[row][col] = grid.open[place.0][place.1];
+        }
+        let (start, goals) = match grid.goals[..] {
+            [goal] if self.swap_ends => (goal, &[grid.start][..]),
+            _ => (grid.start, &grid.goals[..]),
+        };
+        let walls = grid.walls.iter().map(|&(near, far)| (carry(near), carry(far))).collect();
+        Grid { open, walls, start: carry(start), goals: goals.iter().copied().map(carry).collect() }
+    }
+}
+
+struct Case {
+    maze: Maze,
+    options: Options,
+}
+
+impl Case {
+    /// Overrules the options that would take exponential time on `grid`.
+    fn new(grid: Grid, mut options: Options) -> Case {
+        let loops = mazes::loop_closers(&grid).len();
+        let most_loops = if options.prune { MOST_LOOPS_PRUNED } else { MOST_LOOPS_UNPRUNED };
+        if options.engine == Engine::Dfs && loops > most_loops {
+            options.engine = Engine::Frontier;
+        }
+        if is_replay() {
+            eprintln!("{}\n{options:?}", render::describe(&grid));
+        }
+        Case { maze: to_maze(&grid), options }
+    }
+
+    /// `None` if it would take too long.
+    fn count(&self) -> Option<UBig> {
+        let forecast = ratmaze::info(&self.maze, &self.options).unwrap().forecast;
+        let is_quick = forecast.is_none_or(|forecast| forecast.seconds <= MOST_SECONDS);
+        is_quick.then(|| ratmaze::count(&self.maze, &self.options).unwrap())
+    }
+}

@@ -1,0 +1,19 @@
+//! What the fuzz targets share: mazes and options made from bytes, and the tests' oracle.
+
+mod choices;
+#[path = "../../tests/suite/grids.rs"]
+pub mod grids;
+pub mod mazes;
+pub mod options;
+#[path = "../../tests/oracle/mod.rs"]
+pub mod oracle;
+pub mod render;
+
+pub use choices::Choices;
+
+/// Whether a failure is being replayed from its file, so that a target should show its case.
+pub fn is_replay() -> bool {
+    static IS_REPLAY: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| std::env::args_os().skip(1).any(|arg| std::path::Path::new(&arg).is_file()));
+    *IS_REPLAY
+}

@@ -1,0 +1,32 @@
+//! Options made from bytes.
+
+use std::num::NonZeroUsize;
+
+use ratmaze::{Engine, Monitor, Options, SimdLevel, Tuning};
+
+use crate::Choices;
+
+/// More than any maze of the targets needs.
+pub const AMPLE_MEMORY: u64 = 1 << 30;
+
+/// Every field is named, so that a new one does not compile until it is fuzzed.
+pub fn choose(choices: &mut Choices) -> Options {
+    Options {
+        engine: choices.pick(&[Engine::Auto, Engine::Dfs, Engine::Frontier, Engine::Frontier]),
+        prune: !choices.flag(),
+        threads: NonZeroUsize::new(choices.pick(&[1, 1, 1, 0, 2, 3])),
+        memory: Some(AMPLE_MEMORY),
+        monitor: Monitor::default(),
+        tuning: tuning(choices),
+    }
+}
+
+fn tuning(choices: &mut Choices) -> Tuning {
+    Tuning {
+        simd: choices.pick(&[SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Sse4, SimdLevel::Baseline]),
+        frontier_scramble: choices.pick(&[0, 1, 1, 1]) * choices.seed(),
+        dfs_min_words: choices.pick(&[0, 2, 4, 16, 17]),
+        dfs_cache_slots: choices.pick(&[None, Some(0), Some(1), Some(2), Some(7), Some(64), Some(1000)]),
+        dfs_branches: choices.pick(&[None, Some(1), Some(2), Some(3), Some(5), Some(9), Some(40)]),
+    }
+}
