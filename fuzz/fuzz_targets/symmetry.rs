@@ -13,6 +13,8 @@ const MOST_LOOPS_PRUNED: usize = 26;
 const MOST_LOOPS_UNPRUNED: usize = 14;
 /// A count that is forecast to take longer is left out. A scrambled plan can be hopeless on any maze.
 const MOST_SECONDS: f64 = 0.004;
+/// The forecast does not know that scrambling makes numbers hundreds of limbs long.
+const MOST_SECONDS_SCRAMBLED: f64 = 0.0003;
 
 fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices::new(bytes);
@@ -89,7 +91,9 @@ impl Case {
     /// `None` if it would take too long.
     fn count(&self) -> Option<UBig> {
         let forecast = ratmaze::info(&self.maze, &self.options).unwrap().forecast;
-        let is_quick = forecast.is_none_or(|forecast| forecast.seconds <= MOST_SECONDS);
+        let most_seconds =
+            if self.options.tuning.frontier_scramble == 0 { MOST_SECONDS } else { MOST_SECONDS_SCRAMBLED };
+        let is_quick = forecast.is_none_or(|forecast| forecast.seconds <= most_seconds);
         is_quick.then(|| ratmaze::count(&self.maze, &self.options).unwrap())
     }
 }
