@@ -1,7 +1,8 @@
-//! Counts the simple paths through a grid maze, exactly.
+//! Counts, lists and finds the simple paths through a grid maze, exactly.
 //!
 //! [`read`] a [`Maze`] from text or build one with [`Maze::from_fn`], then [`count`] its paths.
-//! [`info`] says beforehand what the count will cost.
+//! [`info`] says beforehand what the count will cost. [`first`] and [`shortest`] find one path. [`paths`]
+//! iterates over all of them, and [`list`] and [`visit`] go through them on every core.
 //!
 //! ```
 //! use ratmaze::{Maze, Options};
@@ -17,11 +18,13 @@
 mod cell;
 mod count;
 mod error;
+mod find;
 mod frontier;
 mod maze;
 mod memory;
 mod monitor;
 mod options;
+mod path;
 mod prune;
 mod read;
 mod search;
@@ -32,10 +35,12 @@ pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
 pub use error::Error;
+pub use find::{Paths, first, list, paths, shortest, visit};
 pub use frontier::Forecast;
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;
 pub use options::{Engine, Options};
+pub use path::Path;
 pub use prune::{NoPath, why_no_path};
 pub use read::{Format, ReadOptions, Reading, read};
 #[doc(hidden)]

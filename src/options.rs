@@ -27,7 +27,7 @@ impl fmt::Display for Engine {
     }
 }
 
-/// How to count. No option changes an answer.
+/// How to count or search. No option changes an answer.
 ///
 /// ```
 /// use ratmaze::{Engine, Options};
@@ -38,7 +38,8 @@ impl fmt::Display for Engine {
 pub struct Options {
     /// The method of counting.
     pub engine: Engine,
-    /// Whether to drop the cells that lie on no path. On by default.
+    /// Whether to drop the cells that lie on no path. On by default; without it, the wait for a listed path has
+    /// no useful bound.
     pub prune: bool,
     /// Threads to work on. By default the current rayon pool's, which is one a core.
     pub threads: Option<NonZeroUsize>,
@@ -66,6 +67,10 @@ impl Default for Options {
 impl Options {
     pub(crate) fn memory_limit(&self) -> u64 {
         self.memory.unwrap_or_else(memory::default_limit)
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.map_or_else(rayon::current_num_threads, NonZeroUsize::get)
     }
 
     /// Runs `work` inside the rayon pool that these options select.

@@ -28,4 +28,14 @@ pub struct Tuning {
     pub dfs_cache_slots: Option<usize>,
     /// Branches that the search is split into, in place of a number that suits the threads.
     pub dfs_branches: Option<usize>,
+    /// A maze with more cells is listed without being pruned beforehand.
+    pub list_pruned_cells: Option<usize>,
+    /// Bytes of text after which a listing worker gives up the rest of its branch.
+    pub list_chunk_bytes: Option<usize>,
+    /// Bytes that may wait for their turn before listing workers stop running ahead.
+    pub list_backlog_bytes: Option<usize>,
+    /// Bytes in each listing worker's memo of endings.
+    pub list_memo_bytes: Option<usize>,
+    /// The most paths that a position in that memo may have.
+    pub list_memo_paths: Option<u64>,
 }

@@ -7,7 +7,7 @@ mod block;
 mod reach;
 
 pub(crate) use block::prune;
-pub(crate) use reach::flood_from_goals;
+pub(crate) use reach::wall_at_an_end;
 pub use reach::{NoPath, why_no_path};
 
 /// A cell that every path visits. The paths between two gates are independent of the rest.

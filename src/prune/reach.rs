@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::ops::ControlFlow;
 
 use fixedbitset::FixedBitSet;
 
@@ -33,30 +32,27 @@ impl fmt::Display for NoPath {
 
 /// Why `maze` has no path, or `None` if it has one. Takes linear time.
 pub fn why_no_path(maze: &Maze) -> Option<NoPath> {
+    wall_at_an_end(maze).or_else(|| (!start_reaches_goal(maze)).then_some(NoPath::GoalWalledOff))
+}
+
+/// The reasons that take no search.
+pub(crate) fn wall_at_an_end(maze: &Maze) -> Option<NoPath> {
     let is_wall = |cell: usize| maze.cells[cell] & OPEN == 0;
     if is_wall(maze.start) {
         return Some(NoPath::StartIsWall);
     }
-    if maze.goals.iter().all(|&goal| is_wall(goal)) {
-        return Some(NoPath::GoalIsWall);
-    }
-    let mut seen = FixedBitSet::with_capacity(maze.cells.len());
-    let stop_at_start = |cell| if cell == maze.start { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    flood_from_goals(maze, &mut seen, stop_at_start).is_continue().then_some(NoPath::GoalWalledOff)
+    maze.goals.iter().all(|&goal| is_wall(goal)).then_some(NoPath::GoalIsWall)
 }
 
-/// Visits the cells that reach a goal, nearest first, until `visit` breaks, and adds them to `seen`.
-/// Cells that are in `seen` beforehand act as walls; no goal may be among them.
-pub(crate) fn flood_from_goals(
-    maze: &Maze,
-    seen: &mut FixedBitSet,
-    mut visit: impl FnMut(usize) -> ControlFlow<()>,
-) -> ControlFlow<()> {
+fn start_reaches_goal(maze: &Maze) -> bool {
+    let mut seen = FixedBitSet::with_capacity(maze.cells.len());
     // With each cell, the passages left to follow: leaving out the way back saves a look in corridors.
     let mut queue: VecDeque<(u32, u8)> = maze.goals.iter().map(|&goal| (goal as u32, maze.cells[goal])).collect();
     seen.extend(maze.goals.iter().copied());
     while let Some((cell, passages)) = queue.pop_front() {
-        visit(cell as usize)?;
+        if cell as usize == maze.start {
+            return true;
+        }
         for step in Move::each_of(passages) {
             let next = maze.neighbour(cell as usize, step);
             if !seen.put(next) {
@@ -64,5 +60,5 @@ pub(crate) fn flood_from_goals(
             }
         }
     }
-    ControlFlow::Continue(())
+    false
 }

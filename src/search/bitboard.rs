@@ -1,13 +1,15 @@
 //! The board for a maze that fits a few machine words, where a flood fill moves all cells at once.
 
+use std::sync::Arc;
+
 use super::bits::Bits;
 use super::board::Board;
 use crate::maze::{GOAL, OPEN};
 use crate::{Maze, Move};
 
 #[derive(Clone)]
-pub(super) struct Bitboard<'a, const WORDS: usize> {
-    maze: &'a Maze,
+pub(super) struct Bitboard<const WORDS: usize> {
+    maze: Arc<Maze>,
     prune: bool,
     /// The cells with a passage down.
     down: Bits<WORDS>,
@@ -20,13 +22,14 @@ pub(super) struct Bitboard<'a, const WORDS: usize> {
     history: Vec<Bits<WORDS>>,
 }
 
-impl<'a, const WORDS: usize> Bitboard<'a, WORDS> {
+impl<const WORDS: usize> Bitboard<WORDS> {
     /// `maze` has at most 64 cells to a word.
-    pub fn new(maze: &'a Maze, prune: bool) -> Self {
+    pub fn new(maze: Arc<Maze>, prune: bool) -> Self {
         let flagged =
             |flag: u8| (0..maze.cells.len()).filter(|&cell| maze.cells[cell] & flag != 0).fold(Bits::EMPTY, Bits::with);
         let (down, right) = (flagged(Move::Down.bit()), flagged(Move::Right.bit()));
-        Bitboard { maze, prune, down, right, goals: flagged(GOAL), free: flagged(OPEN), history: Vec::new() }
+        let (goals, free) = (flagged(GOAL), flagged(OPEN));
+        Bitboard { maze, prune, down, right, goals, free, history: Vec::new() }
     }
 
     /// For each of the four directions, the cells that a passage that way joins to one of `cells`.
@@ -75,10 +78,18 @@ fn settle<T: Copy + Eq>(mut value: T, step: impl Fn(T) -> T) -> T {
     }
 }
 
-impl<const WORDS: usize> Board for Bitboard<'_, WORDS> {
+impl<const WORDS: usize> Board for Bitboard<WORDS> {
     type Region = Bits<WORDS>;
 
     const HAS_REGIONS: bool = true;
+
+    fn maze(&self) -> &Maze {
+        &self.maze
+    }
+
+    fn admits(&self, _cell: usize) -> bool {
+        true
+    }
 
     #[inline]
     fn enter(&mut self, cell: usize) -> u8 {

@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use crate::Maze;
+
 /// The visited cells of one walk, which enters and leaves them as a stack.
 pub(super) trait Board: Clone + Send + Sync {
     /// A set of cells that is small enough to be the key of a cache.
@@ -10,8 +12,12 @@ pub(super) trait Board: Clone + Send + Sync {
     /// Whether [`Board::region`] ever gives one.
     const HAS_REGIONS: bool;
 
+    fn maze(&self) -> &Maze;
+
+    /// Whether `cell`, to which [`Board::enter`] offered a passage, is still worth entering.
+    fn admits(&self, cell: usize) -> bool;
+
     /// Visits `cell`, which is no goal, and returns the passages to try from it.
-    /// On a board that prunes, each of them leads on to a goal.
     fn enter(&mut self, cell: usize) -> u8;
 
     /// Undoes the latest [`Board::enter`], which was of `cell`.

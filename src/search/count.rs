@@ -8,7 +8,7 @@ use super::cache::Cache;
 use super::walk::{Event, Position, Walk};
 use super::{Task, run_on_board, split};
 use crate::maze::PASSAGES;
-use crate::{Error, Maze, Monitor, Options};
+use crate::{Error, Maze, Monitor, Move, Options};
 
 /// Branches differ wildly in size, so each worker needs many to stay busy.
 const BRANCHES_PER_THREAD: usize = 128;
@@ -26,14 +26,15 @@ struct Count<'a>(&'a Options);
 impl Task for Count<'_> {
     type Output = Result<UBig, Error>;
 
-    fn run<B: Board>(self, maze: &Maze, board: B) -> Result<UBig, Error> {
+    fn run<B: Board>(self, board: B) -> Result<UBig, Error> {
+        let maze = board.maze();
         let Options { monitor, tuning, .. } = self.0;
         let cache = Counts::<B>::new(tuning.dfs_cache_slots.unwrap_or_else(|| cache_slots::<B>(maze, self.0)));
         let wanted = tuning.dfs_branches.unwrap_or(BRANCHES_PER_THREAD * rayon::current_num_threads());
-        let branches = split::branches(maze, &board, wanted);
+        let branches = split::branches(&board, wanted);
         let share = 1.0 / branches.len() as f64;
         (branches.par_iter().with_max_len(1))
-            .map(|prefix| tally(Walk::new(maze, &board, prefix), &cache, monitor).inspect(|_| monitor.advance(share)))
+            .map(|prefix| tally(&board, prefix, &cache, monitor).inspect(|_| monitor.advance(share)))
             .try_reduce(|| UBig::ZERO, |some, others| Ok(some + others))
     }
 }
@@ -50,8 +51,10 @@ fn cache_slots<B: Board>(maze: &Maze, options: &Options) -> usize {
     positions.min(bytes as usize / Counts::<B>::SLOT_BYTES)
 }
 
-/// The number of paths that `walk` would follow.
-fn tally<B: Board>(mut walk: Walk<B>, cache: &Counts<B>, monitor: &Monitor) -> Result<UBig, Error> {
+/// The number of paths that begin with `prefix`.
+fn tally<B: Board>(board: &B, prefix: &[Move], cache: &Counts<B>, monitor: &Monitor) -> Result<UBig, Error> {
+    let mut walk = Walk::new(board.clone());
+    walk.restart(prefix);
     // Paths found since the latest unfinished fork, and the same for each fork before it.
     let mut paths = UBig::ZERO;
     let mut earlier = Vec::new();

@@ -1,12 +1,10 @@
 //! Trims the solid walls round a maze, so that what pruning leaves may fit a smaller board.
 
-use std::borrow::Cow;
-
 use crate::Maze;
 use crate::maze::OPEN;
 
 /// The smallest rectangle that holds the open cells of `maze`, whose start is open.
-pub(super) fn to_open_cells(maze: &Maze) -> Cow<'_, Maze> {
+pub(super) fn to_open_cells(maze: &Maze) -> Maze {
     let is_open = |flags: &u8| flags & OPEN != 0;
     let (mut top, mut bottom, mut left, mut right) = (maze.height, 0, maze.width, 0);
     for (row, cells) in maze.cells.chunks_exact(maze.width).enumerate() {
@@ -16,7 +14,7 @@ pub(super) fn to_open_cells(maze: &Maze) -> Cow<'_, Maze> {
     }
     let (height, width) = (bottom + 1 - top, right + 1 - left);
     if (height, width) == (maze.height, maze.width) {
-        return Cow::Borrowed(maze);
+        return maze.clone();
     }
     let moved = |index: usize| {
         let cell = maze.cell_at(index);
@@ -28,5 +26,5 @@ pub(super) fn to_open_cells(maze: &Maze) -> Cow<'_, Maze> {
         cells.extend(row[left..=right].iter().map(|flags| if is_open(flags) { *flags } else { 0 }));
     }
     let goals = maze.goals.iter().filter(|&&goal| is_open(&maze.cells[goal])).map(|&goal| moved(goal)).collect();
-    Cow::Owned(Maze { height, width, cells, start: moved(maze.start), goals })
+    Maze { height, width, cells, start: moved(maze.start), goals }
 }

@@ -1,58 +1,75 @@
-//! The board for a maze of any size: one bit a cell, and no copy of them for each step.
+//! The board for a maze of any size: two bits a cell, and no copy of them for each step.
+//!
+//! It prunes by hindsight, as Johnson's search for cycles does. A cell that is left with no free neighbour
+//! reaches no goal, so it stays blocked until a cell beside its dead region is freed. The wait for the next path
+//! is then linear in the maze's size.
 
 use std::convert::Infallible;
-use std::ops::ControlFlow;
+use std::ops::Deref;
 
 use fixedbitset::FixedBitSet;
 
 use super::board::Board;
-use crate::prune::flood_from_goals;
 use crate::{Maze, Move};
 
 #[derive(Clone)]
-pub(super) struct LargeBoard<'a> {
-    maze: &'a Maze,
+pub(super) struct LargeBoard<M> {
+    maze: M,
     prune: bool,
-    visited: FixedBitSet,
-    /// Scratch space for the flood fill.
-    flooded: FixedBitSet,
+    /// The cells of the path, and the dead ones.
+    blocked: FixedBitSet,
+    /// Cells off the path whose neighbours are all blocked. A goal is never blocked.
+    dead: FixedBitSet,
+    /// Scratch space for `free`.
+    freed: Vec<u32>,
 }
 
-impl<'a> LargeBoard<'a> {
-    pub fn new(maze: &'a Maze, prune: bool) -> Self {
-        LargeBoard { maze, prune, visited: FixedBitSet::with_capacity(maze.cells.len()), flooded: FixedBitSet::new() }
+impl<M: Deref<Target = Maze>> LargeBoard<M> {
+    pub fn new(maze: M, prune: bool) -> Self {
+        let no_cells = || FixedBitSet::with_capacity(maze.cells.len());
+        LargeBoard { prune, blocked: no_cells(), dead: no_cells(), freed: Vec::new(), maze }
     }
 
-    /// Those of the `passages` of `cell` that lead on to a goal through unvisited cells.
-    fn passages_to_goal(&mut self, cell: usize, passages: u8) -> u8 {
-        let maze = self.maze;
-        let mut reached = 0;
-        self.flooded.clone_from(&self.visited);
-        let _ = flood_from_goals(maze, &mut self.flooded, |found| {
-            if found.abs_diff(cell) <= maze.width {
-                reached |=
-                    Move::each_of(passages).find(|&step| maze.neighbour(cell, step) == found).map_or(0, Move::bit);
+    fn free_passages(&self, cell: usize) -> u8 {
+        self.maze.passages_to(cell, |next| !self.blocked.contains(next))
+    }
+
+    /// Frees `cell` and the dead regions beside it.
+    fn free(&mut self, cell: usize) {
+        self.freed.push(cell as u32);
+        while let Some(cell) = self.freed.pop() {
+            let cell = cell as usize;
+            self.blocked.remove(cell);
+            for next in Move::each_of(self.maze.cells[cell]).map(|step| self.maze.neighbour(cell, step)) {
+                if self.dead.contains(next) {
+                    self.dead.remove(next);
+                    self.freed.push(next as u32);
+                }
             }
-            if reached == passages { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        reached
+        }
     }
 }
 
-impl Board for LargeBoard<'_> {
+impl<M: Deref<Target = Maze> + Clone + Send + Sync> Board for LargeBoard<M> {
     type Region = Infallible;
 
     const HAS_REGIONS: bool = false;
 
+    fn maze(&self) -> &Maze {
+        &self.maze
+    }
+
+    fn admits(&self, cell: usize) -> bool {
+        !self.blocked.contains(cell)
+    }
+
     fn enter(&mut self, cell: usize) -> u8 {
-        self.visited.insert(cell);
-        let passages = self.maze.passages_to(cell, |next| !self.visited.contains(next));
-        // The cell itself leads on to a goal, so a lone way on does too.
-        if self.prune && passages.count_ones() > 1 { self.passages_to_goal(cell, passages) } else { passages }
+        self.blocked.insert(cell);
+        self.free_passages(cell)
     }
 
     fn leave(&mut self, cell: usize) {
-        self.visited.remove(cell);
+        if self.prune && self.free_passages(cell) == 0 { self.dead.insert(cell) } else { self.free(cell) }
     }
 
     fn region(&self) -> Option<Infallible> {

@@ -1,8 +1,9 @@
 //! The search engine: depth-first, in path order.
 //!
 //! A `walk` follows every path that begins with some prefix, on a `board` that knows which cells are
-//! left. `split` cuts the search into such prefixes for the workers. What is made of a walk's events,
-//! and what is kept in the `cache`, is up to its consumer, such as `count`.
+//! left. What is made of a walk's events is up to its consumer: `count`, `list` or `paths`. The workers get
+//! their prefixes from a `split` made beforehand, or from the `remainder` of an interrupted walk.
+//! Only `shortest` is a search of another kind.
 
 mod bitboard;
 mod bits;
@@ -11,13 +12,22 @@ mod cache;
 mod count;
 mod crop;
 mod large_board;
+mod list;
+mod paths;
+mod remainder;
+mod shortest;
 mod split;
 mod walk;
+
+use std::sync::Arc;
 
 use bitboard::Bitboard;
 use board::Board;
 pub(crate) use count::count;
 use large_board::LargeBoard;
+pub(crate) use list::{list, visit};
+pub(crate) use paths::{BoxedPaths, first, paths};
+pub(crate) use shortest::shortest;
 
 use crate::{Maze, Options};
 
@@ -25,20 +35,20 @@ use crate::{Maze, Options};
 trait Task {
     type Output;
 
-    /// `board` is that of `maze`, with nothing visited.
-    fn run<B: Board>(self, maze: &Maze, board: B) -> Self::Output;
+    /// Nothing is visited on `board`.
+    fn run<B: Board + 'static>(self, board: B) -> Self::Output;
 }
 
-/// Runs `task` on the smallest board that holds `maze`, which has a path and whose start is no goal.
+/// Runs `task` on the smallest board that holds `maze`, whose start is open and no goal.
 /// The task sees the maze cropped to its open cells: the moves are the same, but not the cells' numbers.
 fn run_on_board<T: Task>(maze: &Maze, options: &Options, task: T) -> T::Output {
-    let maze = &*crop::to_open_cells(maze);
+    let maze = Arc::new(crop::to_open_cells(maze));
     let prune = options.prune;
     match maze.cells.len().div_ceil(64).max(options.tuning.dfs_min_words) {
-        ..=1 => task.run(maze, Bitboard::<1>::new(maze, prune)),
-        2 => task.run(maze, Bitboard::<2>::new(maze, prune)),
-        3..=4 => task.run(maze, Bitboard::<4>::new(maze, prune)),
-        5..=16 => task.run(maze, Bitboard::<16>::new(maze, prune)),
-        _ => task.run(maze, LargeBoard::new(maze, prune)),
+        ..=1 => task.run(Bitboard::<1>::new(maze, prune)),
+        2 => task.run(Bitboard::<2>::new(maze, prune)),
+        3..=4 => task.run(Bitboard::<4>::new(maze, prune)),
+        5..=16 => task.run(Bitboard::<16>::new(maze, prune)),
+        _ => task.run(LargeBoard::new(maze, prune)),
     }
 }

@@ -1,7 +1,8 @@
 //! The depth-first search itself, as a stream of events that its consumer pulls.
 
 use super::board::Board;
-use crate::{Maze, Move};
+use super::remainder::Remainder;
+use crate::Move;
 
 /// What a walk came to. Corridors are passed in silence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,93 +18,122 @@ pub(super) enum Event {
 /// A path's last cell and the cells that it may still use, which together decide how it can be finished.
 pub(super) type Position<B> = (u32, <B as Board>::Region);
 
-struct Frame {
-    cell: u32,
-    untried: u8,
-    /// Whether a [`Event::ForkDone`] is owed for this cell.
-    is_open_fork: bool,
-}
+/// Beside a cell's untried passages: an [`Event::ForkDone`] is owed for it.
+const OPEN_FORK: u8 = 1 << 7;
 
-/// Follows, in path order, every path that begins with a prefix.
-pub(super) struct Walk<'a, B> {
-    maze: &'a Maze,
+/// Follows, in path order, every path that begins with a prefix. It takes two bytes for each cell of the path.
+pub(super) struct Walk<B> {
     board: B,
-    /// The cells of the path so far. A goal is never among them.
-    stack: Vec<Frame>,
+    /// The last cell of the path so far. It is never a goal.
+    head: usize,
+    /// The passages still to try from each cell of the path.
+    untried: Vec<u8>,
+    /// The moves to `head`, and one more just after an [`Event::Goal`].
     moves: Vec<Move>,
+    /// The cells of the path that the walk does not turn back from.
+    fixed: usize,
+    /// The passages of the start that the board offers.
+    first_moves: u8,
 }
 
-impl<'a, B: Board> Walk<'a, B> {
-    /// `prefix` is empty, or what [`Walk::moves`] was at an event. That event then comes first.
-    pub fn new(maze: &'a Maze, board: &B, prefix: &[Move]) -> Self {
-        let mut walk = Walk { maze, board: board.clone(), stack: Vec::new(), moves: prefix.to_vec() };
-        let mut cell = maze.start;
-        let Some((last, passed)) = prefix.split_last() else {
-            walk.enter(cell, |passages| passages);
-            return walk;
-        };
-        for &step in passed {
-            walk.enter(cell, |_| 0);
-            cell = maze.neighbour(cell, step);
-        }
-        walk.enter(cell, |_| last.bit());
-        walk
+impl<B: Board> Walk<B> {
+    /// A walk over all paths. Nothing is visited on `board`.
+    pub fn new(mut board: B) -> Self {
+        let head = board.maze().start;
+        let first_moves = board.enter(head);
+        Walk { board, head, untried: vec![first_moves], moves: Vec::new(), fixed: 1, first_moves }
     }
 
-    /// The moves from the start to the latest [`Event::Goal`] or [`Event::Fork`].
+    /// Begins anew on the paths with `prefix`, retracing only the moves that differ from the present ones.
+    /// Some walk on this maze has offered each move of `prefix`. The event at its end, if any, comes first.
+    pub fn restart(&mut self, prefix: &[Move]) {
+        let passed = &prefix[..prefix.len().saturating_sub(1)];
+        self.moves.truncate(self.untried.len() - 1);
+        let shared = self.moves.iter().zip(passed).take_while(|(own, new)| own == new).count();
+        while self.moves.len() > shared {
+            self.retreat();
+        }
+        self.untried.fill(0);
+        self.fixed = passed.len() + 1;
+        for &step in &passed[shared..] {
+            let cell = self.board.maze().neighbour(self.head, step);
+            if !self.board.admits(cell) {
+                return;
+            }
+            self.board.enter(cell);
+            self.advance(step, cell, 0);
+        }
+        self.untried[passed.len()] = prefix.last().map_or(self.first_moves, |last| last.bit());
+    }
+
+    /// The moves from the start to the place of the latest event.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
 
     /// At a fork's events, its key for a cache, if the board gives one.
     pub fn position(&self) -> Option<Position<B>> {
-        Some((self.stack.last()?.cell, self.board.region()?))
+        Some((self.head as u32, self.board.region()?))
     }
 
     /// After an [`Event::Fork`], turns back from it. No [`Event::ForkDone`] follows.
     pub fn skip_fork(&mut self) {
-        self.leave();
+        self.retreat();
     }
 
-    fn enter(&mut self, cell: usize, choose: impl FnOnce(u8) -> u8) {
-        let untried = choose(self.board.enter(cell));
-        self.stack.push(Frame { cell: cell as u32, untried, is_open_fork: false });
+    /// What the walk has yet to follow, if anything.
+    pub fn remainder(&self) -> Option<Remainder> {
+        Remainder::new(&self.moves, &self.untried)
     }
 
-    fn leave(&mut self) {
-        if let Some(frame) = self.stack.pop() {
-            self.board.leave(frame.cell as usize);
+    fn advance(&mut self, step: Move, cell: usize, untried: u8) {
+        self.head = cell;
+        self.moves.push(step);
+        self.untried.push(untried);
+    }
+
+    fn retreat(&mut self) {
+        if let Some(step) = self.moves.pop() {
+            self.untried.pop();
+            self.board.leave(self.head);
+            self.head = self.board.maze().neighbour(self.head, step.reverse());
         }
     }
 }
 
-impl<B: Board> Iterator for Walk<'_, B> {
+impl<B: Board> Iterator for Walk<B> {
     type Item = Event;
 
     #[inline]
     fn next(&mut self) -> Option<Event> {
+        self.moves.truncate(self.untried.len() - 1);
         loop {
-            let frame = self.stack.last_mut()?;
-            let Some(step) = Move::first_of(frame.untried) else {
-                if std::mem::take(&mut frame.is_open_fork) {
+            let untried = self.untried.last_mut()?;
+            let Some(step) = Move::first_of(*untried) else {
+                if std::mem::take(untried) == OPEN_FORK {
                     return Some(Event::ForkDone);
                 }
-                self.leave();
+                if self.untried.len() <= self.fixed {
+                    return None;
+                }
+                self.retreat();
                 continue;
             };
-            frame.untried &= !step.bit();
-            let cell = self.maze.neighbour(frame.cell as usize, step);
-            self.moves.truncate(self.stack.len() - 1);
-            self.moves.push(step);
-            if self.maze.is_goal(cell) {
+            *untried &= !step.bit();
+            let cell = self.board.maze().neighbour(self.head, step);
+            if self.board.maze().is_goal(cell) {
+                self.moves.push(step);
                 return Some(Event::Goal);
             }
-            let untried = self.board.enter(cell);
-            let is_open_fork = untried.count_ones() > 1;
-            self.stack.push(Frame { cell: cell as u32, untried, is_open_fork });
-            if is_open_fork {
+            if !self.board.admits(cell) {
+                continue;
+            }
+            let passages = self.board.enter(cell);
+            if passages & passages.wrapping_sub(1) != 0 {
+                self.advance(step, cell, passages | OPEN_FORK);
                 return Some(Event::Fork);
             }
+            self.advance(step, cell, passages);
         }
     }
 }

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ratmaze::{Cell, Engine, Options, ReadOptions};
 
-/// Counts the paths through a grid maze, exactly.
+/// Counts, lists and finds the paths through a grid maze, exactly.
 #[derive(Parser)]
 #[command(version)]
 pub struct Cli {
@@ -19,6 +19,18 @@ pub struct Cli {
 pub enum Command {
     /// Print the exact number of paths from the start to a goal
     Count(Query),
+    /// Print every path as its moves, one a line, in D, L, R, U order
+    List {
+        #[command(flatten)]
+        query: Query,
+        /// Stop after this many paths
+        #[arg(long, value_name = "N")]
+        limit: Option<u64>,
+    },
+    /// Print the first path in D, L, R, U order
+    First(Query),
+    /// Print a path with the fewest moves
+    Shortest(Query),
     /// Show how the maze was read, what pruning leaves, and what a count would cost
     Info(Query),
 }
@@ -29,7 +41,7 @@ pub struct Query {
     pub input: Input,
     #[command(flatten)]
     pub work: Work,
-    /// Print one JSON object, with counts as strings
+    /// Print JSON: one object, or one a line for list; counts are strings
     #[arg(long)]
     pub json: bool,
 }
@@ -63,7 +75,7 @@ pub struct Work {
     /// Threads to work on [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Memory that the count may use, such as 500MB or 8GiB [default: most of what is available]
+    /// Memory that a count or a listing may use, such as 500MB or 8GiB [default: most of what is available]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
 }

@@ -3,10 +3,11 @@
 use std::process::ExitCode;
 use std::{fmt, io};
 
-use ratmaze::Error;
+use ratmaze::{Error, NoPath};
 
 use crate::report::size;
 
+const NO_PATH: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const PAST_LIMIT: u8 = 3;
 /// Bytes of memory.
@@ -17,6 +18,8 @@ pub enum Failure {
     Open(String, io::Error),
     /// The named input is no maze.
     Read(String, Error),
+    /// A path was asked for.
+    NoPath(NoPath),
     Work(Error),
     Write(io::Error),
 }
@@ -33,6 +36,7 @@ impl Failure {
             Failure::Read(_, Error::TooLarge { .. }) | Failure::Work(Error::Memory { .. } | Error::Threads { .. }) => {
                 PAST_LIMIT
             }
+            Failure::NoPath(_) => NO_PATH,
             _ => BAD_INPUT,
         })
     }
@@ -46,6 +50,7 @@ impl fmt::Display for Failure {
                 write!(f, "{name}: {error}; name the cells with --start ROW,COL and --goal ROW,COL")
             }
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
+            Failure::NoPath(reason) => write!(f, "no path: {reason}"),
             &Failure::Work(Error::Memory { need, lower_bound, limit }) => {
                 let over = if lower_bound { "over " } else { "" };
                 write!(f, "the count needs {over}{} of memory, and the limit is {}; ", size(need), size(limit as f64))?;

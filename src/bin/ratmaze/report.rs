@@ -1,11 +1,20 @@
 //! Results as text and as JSON.
 
+use std::io::Write;
+
 use bytesize::ByteSize;
 use ratmaze::{Cell, Info, NoPath, Reading, UBig};
 use serde_json::json;
 
 pub fn count_json(paths: &UBig, no_path: Option<NoPath>) -> String {
     json!({ "count": paths.to_string(), "no_path": no_path.map(|reason| reason.to_string()) }).to_string()
+}
+
+/// Appends a path's object. Its letters need no escapes, and a listing has no time for a serialiser.
+pub fn push_path_json(out: &mut Vec<u8>, letters: &[u8]) {
+    write!(out, r#"{{"length":{},"path":""#, letters.len()).expect("a vector takes any write");
+    out.extend_from_slice(letters);
+    out.extend_from_slice(b"\"}\n");
 }
 
 pub fn info_json(Reading { maze, format, .. }: &Reading, info: &Info) -> String {

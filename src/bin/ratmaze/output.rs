@@ -1,0 +1,40 @@
+//! Standard output and standard error.
+
+use std::io::{self, Write};
+
+use crate::failure::Failure;
+use crate::report;
+
+/// Prints lines of moves as they are, or as JSON.
+pub struct PathPrinter {
+    json: Option<Vec<u8>>,
+}
+
+impl PathPrinter {
+    pub fn new(json: bool) -> PathPrinter {
+        PathPrinter { json: json.then(Vec::new) }
+    }
+
+    pub fn print(&mut self, lines: &[u8]) -> Result<(), Failure> {
+        let Some(json) = &mut self.json else { return write(lines) };
+        json.clear();
+        for line in lines.split_inclusive(|&byte| byte == b'\n') {
+            report::push_path_json(json, line.trim_ascii_end());
+        }
+        write(json)
+    }
+}
+
+pub fn print(result: &str) -> Result<(), Failure> {
+    write(format!("{result}\n").as_bytes())
+}
+
+fn write(lines: &[u8]) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    out.write_all(lines).and_then(|()| out.flush()).map_err(Failure::Write)
+}
+
+pub fn tell(message: impl std::fmt::Display) {
+    // If standard error is closed too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "ratmaze: {message}");
+}

@@ -1,0 +1,133 @@
+//! Finding paths from end to end: settle the trivial cases, prune if it pays, search.
+
+use std::borrow::Cow;
+use std::iter::FusedIterator;
+use std::ops::ControlFlow;
+use std::{fmt, iter};
+
+use crate::prune::{prune, wall_at_an_end};
+use crate::{Error, Maze, Options, Path, search, why_no_path};
+
+/// Past this many cells, pruning beforehand would hold up the first path. The search then finds the dead ends itself.
+const MAX_PRUNED_CELLS: usize = 1 << 18;
+
+/// The first path in order, in linear time. If there is none, [`why_no_path`] gives the reason.
+pub fn first(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
+    options.monitor.check()?;
+    settled(maze).map_or_else(|| search::first(maze, &options.monitor), Ok)
+}
+
+/// A path with the fewest moves, the same on every run, in linear time. If there is none, [`why_no_path`] gives
+/// the reason.
+pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
+    options.monitor.check()?;
+    settled(maze).map_or_else(|| search::shortest(maze, &options.monitor), Ok)
+}
+
+/// Every path in order, each found when it is asked for, on the calling thread.
+///
+/// ```
+/// use ratmaze::{Maze, Options};
+///
+/// let maze = Maze::from_fn(100, 100, |_| true)?;
+/// let second = ratmaze::paths(&maze, &Options::default()).nth(1).transpose()?;
+/// assert!(second.is_some_and(|path| path.len() > 198));
+/// # Ok::<(), ratmaze::Error>(())
+/// ```
+pub fn paths(maze: &Maze, options: &Options) -> Paths {
+    Paths(match options.monitor.check().map(|()| prepare(maze, options)) {
+        Err(error) => Box::new(iter::once(Err(error))),
+        Ok(Prepared::Settled(path)) => Box::new(path.into_iter().map(Ok)),
+        Ok(Prepared::Search(maze)) => search::paths(&maze, options),
+    })
+}
+
+/// The iterator that [`paths`] returns. It ends after an error.
+pub struct Paths(search::BoxedPaths);
+
+impl Iterator for Paths {
+    type Item = Result<Path, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+}
+
+impl FusedIterator for Paths {}
+
+impl fmt::Debug for Paths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Paths").finish_non_exhaustive()
+    }
+}
+
+/// Calls `visitor` with the letters of every path, on all threads and in any order, until it breaks.
+/// Calls that are under way on other threads then still finish. Nothing is allocated for each path.
+pub fn visit(maze: &Maze, options: &Options, visitor: impl Fn(&str) -> ControlFlow<()> + Sync) -> Result<(), Error> {
+    options.monitor.check()?;
+    match prepare(maze, options) {
+        Prepared::Settled(None) => {}
+        Prepared::Settled(Some(_)) => _ = visitor(""),
+        Prepared::Search(maze) => search::visit(&maze, options, &visitor)?,
+    }
+    Ok(())
+}
+
+/// Gives `sink` the paths in order, or the first `limit` of them, until it breaks. Each path is a line that ends
+/// in `\n`, and each call has one or more whole lines. The search runs on all threads, in bounded memory.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// let mut text = Vec::new();
+/// ratmaze::list(&"111\n111".parse()?, &Default::default(), Some(3), |lines| {
+///     text.extend_from_slice(lines);
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(text, b"DRR\nDRURD\nRDR\n");
+/// # Ok::<(), ratmaze::Error>(())
+/// ```
+pub fn list(
+    maze: &Maze,
+    options: &Options,
+    limit: Option<u64>,
+    mut sink: impl FnMut(&[u8]) -> ControlFlow<()> + Send,
+) -> Result<(), Error> {
+    options.monitor.check()?;
+    if limit == Some(0) {
+        return Ok(());
+    }
+    match prepare(maze, options) {
+        Prepared::Settled(None) => {}
+        Prepared::Settled(Some(_)) => _ = sink(b"\n"),
+        Prepared::Search(maze) => search::list(&maze, options, limit, &mut sink)?,
+    }
+    Ok(())
+}
+
+/// If the ends alone decide the matter: no path, or only the empty one.
+fn settled(maze: &Maze) -> Option<Option<Path>> {
+    match wall_at_an_end(maze) {
+        Some(_) => Some(None),
+        None => maze.is_goal(maze.start).then(|| Some(Path::default())),
+    }
+}
+
+enum Prepared<'a> {
+    /// No path, or only the empty one.
+    Settled(Option<Path>),
+    Search(Cow<'a, Maze>),
+}
+
+fn prepare<'a>(maze: &'a Maze, options: &Options) -> Prepared<'a> {
+    if let Some(path) = settled(maze) {
+        return Prepared::Settled(path);
+    }
+    if options.prune && maze.cells.len() > options.tuning.list_pruned_cells.unwrap_or(MAX_PRUNED_CELLS) {
+        return Prepared::Search(Cow::Borrowed(maze));
+    }
+    if why_no_path(maze).is_some() {
+        return Prepared::Settled(None);
+    }
+    Prepared::Search(if options.prune { Cow::Owned(prune(maze).0) } else { Cow::Borrowed(maze) })
+}

@@ -1,0 +1,38 @@
+//! How a listing shares out its memory. The constants are the best found for the open 7 x 7.
+
+use crate::Options;
+
+const CHUNK_BYTES: usize = 1 << 20;
+const BACKLOG_BYTES: usize = 24 << 20;
+/// For all workers together.
+const MEMO_BYTES: usize = 48 << 20;
+const MEMO_PATHS: u64 = 256;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    /// A worker hands on its lines, and the rest of its branch, once they reach this size.
+    pub chunk_bytes: usize,
+    /// Likewise, once there are this many.
+    pub chunk_lines: u64,
+    /// No worker runs ahead while this much waits for its turn.
+    pub backlog_bytes: usize,
+    /// For one worker's memo.
+    pub memo_bytes: usize,
+    /// A position with more paths than this is not remembered.
+    pub memo_paths: u64,
+}
+
+impl Sizes {
+    pub fn new(options: &Options, workers: usize, limit: Option<u64>) -> Sizes {
+        let tuning = &options.tuning;
+        let share = options.memory.map_or(usize::MAX, |bytes| usize::try_from(bytes / 4).unwrap_or(usize::MAX));
+        let backlog_bytes = BACKLOG_BYTES.min(share);
+        Sizes {
+            chunk_bytes: tuning.list_chunk_bytes.unwrap_or(CHUNK_BYTES.min(backlog_bytes / 4 / workers)),
+            chunk_lines: limit.unwrap_or(u64::MAX),
+            backlog_bytes: tuning.list_backlog_bytes.unwrap_or(backlog_bytes),
+            memo_bytes: tuning.list_memo_bytes.unwrap_or(MEMO_BYTES.min(share) / workers),
+            memo_paths: tuning.list_memo_paths.unwrap_or(MEMO_PATHS),
+        }
+    }
+}

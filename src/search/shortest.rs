@@ -1,0 +1,96 @@
+//! A shortest path, by A* without a heap.
+//!
+//! The estimate of what is left is the distance, through walls, to the rectangle round the goals. A move raises
+//! the estimated total by 0, 1 or 2, so three stacks hold all open moves in order, as in Hadlock's maze router.
+
+use crate::{Cell, Error, Maze, Monitor, Move, Path};
+
+/// A shortest path of `maze`, whose start is open and no goal.
+pub(crate) fn shortest(maze: &Maze, monitor: &Monitor) -> Result<Option<Path>, Error> {
+    let target = Target::around_goals(maze);
+    // For each settled cell, the bit of the move that reached it. Pages that stay zero are never touched.
+    let mut reached_by = vec![0u8; maze.cells.len()];
+    // By how much they raise the estimated total. The start's move is never read.
+    let mut stacks = [vec![Arrival::new(maze.start, Move::Down)], Vec::new(), Vec::new()];
+    while stacks.iter().any(|stack| !stack.is_empty()) {
+        while let Some(arrival) = stacks[0].pop() {
+            let (cell, step) = (arrival.cell(), arrival.step());
+            if reached_by[cell] != 0 {
+                continue;
+            }
+            monitor.check()?;
+            reached_by[cell] = step.bit();
+            if maze.is_goal(cell) {
+                return Ok(Some(trace_back(maze, &reached_by, cell)));
+            }
+            let rises = target.rises(maze.cell_at(cell));
+            for step in Move::ALL {
+                let next = maze.neighbour(cell, step);
+                if maze.cells[cell] & step.bit() != 0 && reached_by[next] == 0 {
+                    stacks[rises[step as usize]].push(Arrival::new(next, step));
+                }
+            }
+        }
+        stacks.rotate_left(1);
+    }
+    Ok(None)
+}
+
+/// A cell and the move into it. Thirty bits hold any cell, by [`Maze::MAX_CELLS`].
+#[derive(Clone, Copy)]
+struct Arrival(u32);
+
+impl Arrival {
+    fn new(cell: usize, step: Move) -> Arrival {
+        Arrival((cell as u32) << 2 | step as u32)
+    }
+
+    fn cell(self) -> usize {
+        (self.0 >> 2) as usize
+    }
+
+    fn step(self) -> Move {
+        Move::ALL[self.0 as usize & 3]
+    }
+}
+
+/// The smallest rectangle that holds the goals.
+struct Target {
+    top: usize,
+    bottom: usize,
+    left: usize,
+    right: usize,
+}
+
+impl Target {
+    fn around_goals(maze: &Maze) -> Target {
+        let nothing = Target { top: usize::MAX, bottom: 0, left: usize::MAX, right: 0 };
+        maze.goals().fold(nothing, |target, Cell { row, col }| Target {
+            top: target.top.min(row),
+            bottom: target.bottom.max(row),
+            left: target.left.min(col),
+            right: target.right.max(col),
+        })
+    }
+
+    /// By how much each move from a cell raises the estimated total.
+    fn rises(&self, Cell { row, col }: Cell) -> [usize; 4] {
+        let rise = |nears: bool, departs: bool| usize::from(!nears) + usize::from(departs);
+        [
+            rise(row < self.top, row >= self.bottom),
+            rise(col > self.right, col <= self.left),
+            rise(col < self.left, col >= self.right),
+            rise(row > self.bottom, row <= self.top),
+        ]
+    }
+}
+
+fn trace_back(maze: &Maze, reached_by: &[u8], mut cell: usize) -> Path {
+    let mut moves = Vec::new();
+    while let Some(step) = Move::first_of(reached_by[cell]).filter(|_| cell != maze.start) {
+        moves.push(step);
+        cell = maze.neighbour(cell, step.reverse());
+    }
+    moves.reverse();
+    Path(moves)
+}
