@@ -6,6 +6,7 @@
 
 use std::sync::OnceLock;
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 /// The most ends that a pattern can have, and so the most slots that a table can have.
@@ -147,18 +148,26 @@ impl Labels {
 const PLACES: usize = MAX_ENDS + 1;
 const CHANGES: usize = 5;
 
-/// The maps of all changes, each made on first use.
-pub struct Maps(Vec<OnceLock<Box<[u32]>>>);
-
-impl Default for Maps {
-    fn default() -> Maps {
-        Maps((0..PLACES * CHANGES * PLACES).map(|_| OnceLock::new()).collect())
-    }
+/// A map as a list of patterns and what they become, without the dead ones, so that a loop over it never branches.
+pub struct Moves {
+    pub pairs: Box<[[u32; 2]]>,
+    /// So many pairs at the front are the first to reach their pattern, and no later pair is.
+    pub firsts: usize,
 }
 
+#[derive(Default)]
+struct Forms {
+    map: OnceLock<Box<[u32]>>,
+    moves: OnceLock<Moves>,
+}
+
+/// The maps of all changes, each made on first use.
+#[derive(Default)]
+pub struct Maps([OnceLock<Box<[Forms]>>; PLACES]);
+
 impl Maps {
-    /// For each pattern on `ends` ends, the pattern that `change` makes of it, or [`DEAD`].
-    pub fn get(&self, ends: usize, change: Change) -> &[u32] {
+    #[inline(always)]
+    fn forms(&self, ends: usize, change: Change) -> &Forms {
         let (kind, at) = match change {
             Change::Cap(at) => (0, at),
             Change::Cup(at) => (1, at),
@@ -166,11 +175,29 @@ impl Maps {
             Change::Spring(at) => (3, at),
             Change::Rotate(at) => (4, at),
         };
-        self.0[(ends * CHANGES + kind) * PLACES + usize::from(at)].get_or_init(|| {
-            let changed = |pattern| Labels::of(ends, pattern).changed(change).map_or(DEAD, |labels| labels.number());
-            (0..count(ends)).map(changed).collect()
+        let forms = self.0[ends].get_or_init(|| (0..CHANGES * (ends + 2)).map(|_| Forms::default()).collect());
+        &forms[usize::from(at) * CHANGES + kind]
+    }
+
+    /// For each pattern on `ends` ends, the pattern that `change` makes of it, or [`DEAD`].
+    #[inline(always)]
+    pub fn get(&self, ends: usize, change: Change) -> &[u32] {
+        self.forms(ends, change).map.get_or_init(|| map(ends, change).collect())
+    }
+
+    #[inline(always)]
+    pub fn moves(&self, ends: usize, change: Change) -> &Moves {
+        self.forms(ends, change).moves.get_or_init(|| {
+            let mut reached = FixedBitSet::with_capacity(count(change.ends_after(ends)));
+            let alive = (0..).zip(map(ends, change)).filter(|&(_, to)| to != DEAD).map(<[u32; 2]>::from);
+            let (firsts, rest): (Vec<_>, Vec<_>) = alive.partition(|&[_, to]| !reached.put(to as usize));
+            Moves { firsts: firsts.len(), pairs: [firsts, rest].concat().into() }
         })
     }
+}
+
+fn map(ends: usize, change: Change) -> impl Iterator<Item = u32> {
+    (0..count(ends)).map(move |pattern| Labels::of(ends, pattern).changed(change).map_or(DEAD, |labels| labels.number()))
 }
 
 #[cfg(test)]

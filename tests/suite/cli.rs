@@ -85,9 +85,10 @@ fn bad_input_and_usage_exit_with_2() {
 
 #[test]
 fn a_count_that_cannot_fit_exits_with_3() {
-    let maze = format!("{}\n", "1".repeat(50)).repeat(50);
-    assert_fails("count -", &maze, 3, &["needs", "limit", "--memory"]);
-    assert!(run("info -", &maze).1.contains("past the limit"));
+    let open = |side: usize| format!("{}\n", "1".repeat(side)).repeat(side);
+    assert_fails("count - --memory 1MB", &open(18), 3, &["needs", "limit", "--memory"]);
+    assert_fails("count -", &open(50), 3, &["needs over", "limit", "no machine"]);
+    assert!(run("info -", &open(50)).1.contains("past the limit"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Joins narrow pieces in linear time. With two slots these are the joins in series and in parallel,
 //! which never widen a plan.
 
+use smallvec::SmallVec;
+
 use super::tree::{Id, Tree};
 use crate::frontier::boundary::{Gluing, Slot};
 
@@ -49,7 +51,11 @@ pub fn merge(tree: &mut Tree, owners: &mut Owners, mut pieces: Vec<Id>, most_slo
             continue;
         }
         let boundary = &tree[id].piece.boundary;
-        let neighbours = boundary.iter().flat_map(|&slot| owners.beside(slot)).filter(|&other| other != NOBODY);
+        let beside = boundary.iter().flat_map(|&slot| owners.beside(slot)).filter(|&other| other != NOBODY);
+        let beside: SmallVec<[Id; 8]> = beside.collect();
+        // A neighbour that touches at one angle only adds to the boundary. A stub or exit that does not gets its own turn.
+        let repeats = |(i, other): &(usize, &Id)| beside[..*i].contains(other);
+        let neighbours = beside.iter().enumerate().filter(|it| repeats(it) || boundary.len() < most_slots).map(|it| *it.1);
         let narrow = neighbours.filter_map(|other| {
             let theirs = &tree[other].piece;
             // A much larger piece that is still queued will have its own turn.

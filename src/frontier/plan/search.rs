@@ -1,7 +1,7 @@
 //! The search for a cheap tree, with effort in proportion to what the best one so far would cost.
 
 use super::anneal::anneal;
-use super::cost::{Piece, open_states};
+use super::cost::{Method, Piece, open_states};
 use super::draft::{Drafter, Style};
 use super::knob;
 use super::tree::Id;
@@ -32,9 +32,14 @@ pub struct Limits<'a> {
 /// The top of a tree over `atoms`, or `None` if all that were tried are too wide.
 pub fn search(drafter: &mut Drafter, atoms: &[Id], limits: Limits) -> Result<Option<Id>, Error> {
     let (mark, start) = (drafter.tree.mark(), drafter.tree.work);
-    let mut best =
-        [Style::Corridors, Style::Greedy].into_iter().find_map(|style| drafter.draft(atoms, style, f64::INFINITY));
-    let mut styles = FIRST_STYLES.into_iter();
+    let is_open_ground = 4 * limits.square * limits.square >= atoms.len();
+    let openers = [Style::Straight(0), Style::Corridors, Style::Greedy];
+    let mut best = openers[usize::from(!is_open_ground)..].iter().find_map(|&style| drafter.draft(atoms, style, f64::INFINITY));
+    let mut styles = FIRST_STYLES;
+    if is_open_ground {
+        styles[0] = Style::Corridors;
+    }
+    let mut styles = styles.into_iter();
     while let Some(top) = best {
         limits.monitor.check()?;
         let (cost, work) = (drafter.tree[top].total, drafter.tree.work - start);
@@ -51,7 +56,10 @@ pub fn search(drafter: &mut Drafter, atoms: &[Id], limits: Limits) -> Result<Opt
         let (widest, bytes) =
             (pieces().map(|piece| piece.states).fold(0.0, f64::max), pieces().map(Piece::bytes).fold(0.0, f64::max));
         let gain = if styles.len() > 1 { MOST_GAIN * MOST_GAIN } else { (MOST_WORK / work).min(MOST_GAIN) };
-        let is_near_best = widest <= 4.0 * open_states(limits.square + 1) && styles.len() <= 1;
+        // A straight sweep that is no wider than the open square cannot be beaten by much.
+        let only_sweeps = joins.iter().all(|&id| drafter.tree[id].method != Method::Blocks);
+        let slack = if styles.len() <= 1 { 4.0 } else { 1.0 };
+        let is_near_best = only_sweeps && widest <= slack * open_states(limits.square + 1);
         if is_near_best || (bytes > gain * limits.memory as f64 && work > QUICK_WORK) {
             break;
         }

@@ -13,7 +13,7 @@ use super::program::{Addition, Factor, Program, Register};
 use crate::frontier::boundary::FarEnd;
 use crate::frontier::contract::layout::{Key, Layout, block_len};
 use crate::frontier::contract::storage::Shared;
-use crate::frontier::pattern::{DEAD, MAX_ENDS, Maps};
+use crate::frontier::pattern::{MAX_ENDS, Maps};
 use crate::frontier::weights::Weights;
 
 pub const VECTOR_BYTES: usize = 64;
@@ -213,30 +213,40 @@ impl<W: Weights> Kernel<'_, W> {
             .get_disjoint_mut([registers.lanes(addition.target, entry), source])
             .expect("a register is never added to itself");
         let ends = usize::from(addition.source.ends) + class.count_ones() as usize;
-        let map = addition.effect.change(ends, class).map(|change| self.maps.get(ends, change));
-        if addition.fresh {
-            if map.is_none() && addition.factor == Factor::One {
+        let factor = match addition.factor {
+            Factor::One => None,
+            Factor::Listed(index) => Some(self.factors[usize::from(index)]),
+        };
+        let copies = addition.fresh && factor.is_none();
+        let Some(change) = addition.effect.change(ends, class) else {
+            if copies {
                 return target.copy_from_slice(source);
+            } else if addition.fresh {
+                target.fill(W::Lane::default());
             }
+            return match factor {
+                None => self.weights.add(simd, target, source),
+                Some(factor) => self.weights.add_product(target, source, factor),
+            };
+        };
+        let moves = self.maps.moves(ends, change);
+        let (copied, added) = moves.pairs.split_at(if copies { moves.firsts } else { 0 });
+        if addition.fresh && copied.len() * entry < target.len() {
             target.fill(W::Lane::default());
         }
-        match (map, addition.factor) {
-            (None, Factor::One) => self.weights.add(simd, target, source),
-            (None, Factor::Listed(index)) => self.weights.add_product(target, source, self.factors[usize::from(index)]),
-            (Some(map), Factor::One) => {
-                for (run, &to) in source.chunks_exact(entry).zip(map) {
-                    if to != DEAD {
-                        self.weights.add(simd, &mut target[to as usize * entry..][..entry], run);
-                    }
+        let run = |pattern: u32| pattern as usize * entry..(pattern as usize + 1) * entry;
+        for &[from, to] in copied {
+            target[run(to)].copy_from_slice(&source[run(from)]);
+        }
+        match factor {
+            None => {
+                for &[from, to] in added {
+                    self.weights.add(simd, &mut target[run(to)], &source[run(from)]);
                 }
             }
-            (Some(map), Factor::Listed(index)) => {
-                for (run, &to) in source.chunks_exact(entry).zip(map).filter(|(_, to)| **to != DEAD) {
-                    self.weights.add_product(
-                        &mut target[to as usize * entry..][..entry],
-                        run,
-                        self.factors[usize::from(index)],
-                    );
+            Some(factor) => {
+                for &[from, to] in added {
+                    self.weights.add_product(&mut target[run(to)], &source[run(from)], factor);
                 }
             }
         }
