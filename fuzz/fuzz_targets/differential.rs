@@ -3,28 +3,34 @@
 #![no_main]
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use libfuzzer_sys::fuzz_target;
 use ratmaze::{Error, Maze, Options, UBig};
 use ratmaze_fuzz::grids::to_maze;
 use ratmaze_fuzz::oracle::Grid;
-use ratmaze_fuzz::{Choices, is_replay, mazes, options, render};
+use ratmaze_fuzz::{Choices, answers, is_replay, mazes, options, render};
 
 /// Those of an open 5 x 5. The oracle's time nearly doubles with each.
 const MOST_LOOPS: usize = 16;
 
 fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices::new(bytes);
-    let options = options::choose(&mut choices);
-    let scant_memory = Some(1 << choices.below(24)).filter(|_| choices.below(4) == 3);
+    let mut options = options::choose(&mut choices);
+    options.memory = Some(1 << choices.below(24)).filter(|_| choices.below(8) == 7).or(options.memory);
+    let limit = Some(choices.below(256)).filter(|_| choices.below(3) == 2);
     let grid = small_grid(&mut choices);
     if is_replay() {
-        eprintln!("{}\n{options:?}\nscant memory: {scant_memory:?}", render::describe(&grid));
+        eprintln!("{}\n{options:?}\nlimit: {limit:?}", render::describe(&grid));
     }
 
     let case = Case { maze: to_maze(&grid), paths: grid.paths(), grid, options };
     case.check_pruning();
-    case.check_count(scant_memory);
+    case.check_count();
+    case.check_single_paths();
+    case.check_listings(limit);
+    case.check_visit();
 });
 
 fn small_grid(choices: &mut Choices) -> Grid {
@@ -58,14 +64,46 @@ impl Case {
     }
 
     /// With scant memory the count may be refused, but never wrong.
-    fn check_count(&self, scant_memory: Option<u64>) {
-        let expected = Ok(UBig::from(self.paths.len()));
-        assert_eq!(ratmaze::count(&self.maze, &self.options), expected, "count");
-        if scant_memory.is_some() {
-            match ratmaze::count(&self.maze, &Options { memory: scant_memory, ..self.options.clone() }) {
-                Err(Error::Memory { limit, .. }) => assert_eq!(Some(limit), scant_memory, "the limit in a refusal"),
-                count => assert_eq!(count, expected, "count in scant memory"),
+    fn check_count(&self) {
+        match ratmaze::count(&self.maze, &self.options) {
+            Err(Error::Memory { limit, .. }) if limit < options::AMPLE_MEMORY => {
+                assert_eq!(Some(limit), self.options.memory, "the limit in a refusal");
             }
+            count => assert_eq!(count, Ok(UBig::from(self.paths.len())), "count"),
         }
+    }
+
+    fn check_single_paths(&self) {
+        assert_eq!(answers::first(&self.maze, &self.options).as_ref(), self.paths.first(), "first");
+        let shortest = answers::shortest(&self.maze, &self.options);
+        assert_eq!(shortest.as_ref().map(String::len), self.paths.iter().map(String::len).min(), "shortest");
+        assert!(shortest.as_ref().is_none_or(|path| self.paths.contains(path)), "{shortest:?} is no path");
+        assert_eq!(shortest, answers::shortest(&self.maze, &Options::default()), "shortest under other options");
+    }
+
+    fn check_listings(&self, limit: Option<usize>) {
+        assert_eq!(answers::paths(&self.maze, &self.options).collect::<Vec<_>>(), self.paths, "paths");
+        let expected = &self.paths[..self.paths.len().min(limit.unwrap_or(usize::MAX))];
+        assert_eq!(answers::list(&self.maze, &self.options, limit.map(|limit| limit as u64)), expected, "list");
+
+        let mut calls = 0;
+        let sink = |_: &[u8]| {
+            calls += 1;
+            ControlFlow::Break(())
+        };
+        ratmaze::list(&self.maze, &self.options, None, sink).unwrap();
+        assert_eq!(calls, self.paths.len().min(1), "calls of a sink that breaks");
+    }
+
+    fn check_visit(&self) {
+        let visited = Mutex::new(Vec::new());
+        let visitor = |path: &str| {
+            visited.lock().unwrap().push(path.to_owned());
+            ControlFlow::Continue(())
+        };
+        ratmaze::visit(&self.maze, &self.options, visitor).unwrap();
+        let mut visited = visited.into_inner().unwrap();
+        visited.sort();
+        assert_eq!(visited, self.paths, "visit");
     }
 }

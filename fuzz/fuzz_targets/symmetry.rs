@@ -2,11 +2,13 @@
 
 #![no_main]
 
+use std::collections::BTreeSet;
+
 use libfuzzer_sys::fuzz_target;
 use ratmaze::{Engine, Maze, Options, UBig};
 use ratmaze_fuzz::grids::to_maze;
 use ratmaze_fuzz::oracle::{Grid, Place};
-use ratmaze_fuzz::{Choices, is_replay, mazes, options, render};
+use ratmaze_fuzz::{Choices, answers, is_replay, mazes, options, render};
 
 /// The search counts only up to so many loops. Without pruning it is no faster than the oracle.
 const MOST_LOOPS_PRUNED: usize = 26;
@@ -15,6 +17,7 @@ const MOST_LOOPS_UNPRUNED: usize = 14;
 const MOST_SECONDS: f64 = 0.004;
 /// The forecast does not know that scrambling makes numbers hundreds of limbs long.
 const MOST_SECONDS_SCRAMBLED: f64 = 0.0003;
+const LISTED_PATHS: usize = 40;
 
 fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices::new(bytes);
@@ -25,6 +28,8 @@ fuzz_target!(|bytes: &[u8]| {
     let grid = mazes::choose(&mut choices, height, width);
     let (image, original) = (Case::new(symmetry.apply(&grid), image_options), Case::new(grid, options));
 
+    assert_eq!(original.shortest_length(), image.shortest_length(), "shortest under {symmetry:?}");
+    original.check_earliest_paths();
     if let Some(count) = original.count()
         && let Some(image_count) = image.count()
     {
@@ -70,6 +75,7 @@ impl Symmetry {
 }
 
 struct Case {
+    grid: Grid,
     maze: Maze,
     options: Options,
 }
@@ -85,7 +91,29 @@ impl Case {
         if is_replay() {
             eprintln!("{}\n{options:?}", render::describe(&grid));
         }
-        Case { maze: to_maze(&grid), options }
+        Case { maze: to_maze(&grid), grid, options }
+    }
+
+    fn shortest_length(&self) -> Option<usize> {
+        answers::shortest(&self.maze, &self.options).inspect(|path| self.check_is_path(path)).map(|path| path.len())
+    }
+
+    /// No symmetry keeps the order of paths, so the three ways to the earliest ones check each other.
+    fn check_earliest_paths(&self) {
+        // Without pruning, the search can stay in a dead end for years.
+        let options = Options { prune: true, ..self.options.clone() };
+        let listed = answers::list(&self.maze, &options, Some(LISTED_PATHS as u64));
+        listed.iter().for_each(|path| self.check_is_path(path));
+        assert!(listed.is_sorted_by(|earlier, later| earlier < later), "out of order: {listed:?}");
+        assert_eq!(answers::paths(&self.maze, &options).take(LISTED_PATHS).collect::<Vec<_>>(), listed, "paths");
+        assert_eq!(answers::first(&self.maze, &self.options).as_ref(), listed.first(), "first");
+    }
+
+    fn check_is_path(&self, moves: &str) {
+        let trail = mazes::trail(&self.grid, moves);
+        let first_goal = trail.iter().position(|place| self.grid.goals.contains(place));
+        assert_eq!(first_goal, Some(moves.len()), "{moves} must end at the first goal that it enters");
+        assert_eq!(BTreeSet::from_iter(&trail).len(), trail.len(), "{moves} visits a cell twice");
     }
 
     /// `None` if it would take too long.

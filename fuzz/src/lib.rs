@@ -1,5 +1,6 @@
 //! What the fuzz targets share: mazes and options made from bytes, and the tests' oracle.
 
+pub mod answers;
 mod choices;
 #[path = "../../tests/suite/grids.rs"]
 pub mod grids;
