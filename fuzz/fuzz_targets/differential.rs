@@ -12,9 +12,6 @@ use ratmaze_fuzz::grids::to_maze;
 use ratmaze_fuzz::oracle::Grid;
 use ratmaze_fuzz::{Choices, answers, is_replay, mazes, options, render};
 
-/// Those of an open 5 x 5. The oracle's time nearly doubles with each.
-const MOST_LOOPS: usize = 16;
-
 fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices::new(bytes);
     let mut options = options::choose(&mut choices);
@@ -37,7 +34,8 @@ fn small_grid(choices: &mut Choices) -> Grid {
     // Mostly compact. The long ones have rows and columns that cross the words of a bitboard.
     let (tallest, widest) = choices.pick(&[(5, 5), (6, 6), (6, 6), (7, 7), (8, 8), (12, 12), (3, 70), (70, 3)]);
     let (height, width) = (tallest - choices.below(tallest), widest - choices.below(widest));
-    let loops = MOST_LOOPS - choices.below(8) - (height * width / 40).min(4);
+    // An open 5 x 5 has 16. The oracle's time nearly doubles with each, and grows with the length of paths.
+    let loops = choices.pick(&[9, 6, 7, 8, 9, 10, 10, 11, 12, 13, 14, 16]) - (height * width / 40).min(4);
     let mut grid = mazes::choose(choices, height, width);
     let closers = mazes::loop_closers(&grid);
     grid.walls.extend(closers.into_iter().skip(loops));
