@@ -32,6 +32,8 @@ pub struct Tuning {
     pub list_pruned_cells: Option<usize>,
     /// Bytes of text after which a listing worker gives up the rest of its branch.
     pub list_chunk_bytes: Option<usize>,
+    /// Likewise, events of its walk, once it has a path.
+    pub list_chunk_events: Option<usize>,
     /// Bytes that may wait for their turn before listing workers stop running ahead.
     pub list_backlog_bytes: Option<usize>,
     /// Bytes in each listing worker's memo of endings.

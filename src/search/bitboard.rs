@@ -44,12 +44,33 @@ impl<const WORDS: usize> Bitboard<WORDS> {
         ]
     }
 
-    /// The free cells that reach a goal through free cells.
-    fn flood_from_goals(&self) -> Bits<WORDS> {
-        settle(self.goals, |reached| {
-            let [a, b, c, d] = self.beside(reached);
-            reached | (a | b | c | d) & self.free
-        })
+    /// The free cells that reach a goal through free cells, less a pocket that a path from `head` cannot use.
+    ///
+    /// Where the flood narrows to one cell after it has passed `head`, all beyond hangs by that cell. In a long
+    /// strip such pockets differ in exponentially many ways, which would defeat a cache.
+    fn flood_from_goals(&self, head: usize) -> Bits<WORDS> {
+        let spread = |cells| {
+            let [a, b, c, d] = self.beside(cells);
+            (a | b | c | d) & self.free
+        };
+        let ways_on = spread(Bits::EMPTY.with(head));
+        let (mut reached, mut before_pocket) = (self.goals, None);
+        loop {
+            let wave = spread(reached) & !reached;
+            if wave == Bits::EMPTY {
+                return before_pocket.unwrap_or(reached);
+            }
+            reached = reached | wave;
+            // In one word there is too little room for pockets to repay the look.
+            if WORDS > 1 {
+                if wave & ways_on != Bits::EMPTY {
+                    before_pocket = None;
+                }
+                if before_pocket.is_none() && wave.len() == 1 {
+                    before_pocket = Some(reached);
+                }
+            }
+        }
     }
 
     /// `region` without the blind corridors that a path from `head` cannot use. They would only waste a
@@ -100,7 +121,7 @@ impl<const WORDS: usize> Board for Bitboard<WORDS> {
         if !self.prune || passages.count_ones() < 2 {
             return passages;
         }
-        self.free = self.without_blind_corridors(self.flood_from_goals(), cell);
+        self.free = self.without_blind_corridors(self.flood_from_goals(cell), cell);
         self.free_passages(cell)
     }
 

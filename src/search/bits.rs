@@ -1,7 +1,7 @@
 //! A set of cells in a fixed number of machine words.
 
 use std::array;
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, Not};
 
 /// Bit `i` stands for cell `i`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,6 +9,10 @@ pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Bits<WORDS> {
     pub const EMPTY: Self = Bits([0; WORDS]);
+
+    pub fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
 
     pub fn contains(&self, cell: usize) -> bool {
         self.0[cell / 64 % WORDS] >> (cell % 64) & 1 != 0
@@ -62,5 +66,13 @@ impl<const WORDS: usize> BitOr for Bits<WORDS> {
 
     fn bitor(self, other: Self) -> Self {
         Bits(array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+}
+
+impl<const WORDS: usize> Not for Bits<WORDS> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Bits(self.0.map(|word| !word))
     }
 }

@@ -1,7 +1,6 @@
 //! What an interrupted walk leaves for others.
 
 use crate::Move;
-use crate::maze::PASSAGES;
 
 /// The branches that leave one partial path. The deepest is the first in path order.
 pub(super) struct Remainder {
@@ -12,8 +11,8 @@ pub(super) struct Remainder {
 
 impl Remainder {
     /// `None` if no passage is untried.
-    pub fn new(moves: &[Move], untried: &[u8]) -> Option<Remainder> {
-        Remainder { moves: moves.to_vec(), untried: untried.iter().map(|flags| flags & PASSAGES).collect() }.trimmed()
+    pub fn new(moves: Vec<Move>, untried: Vec<u8>) -> Option<Remainder> {
+        Remainder { moves, untried }.trimmed()
     }
 
     pub fn bytes(&self) -> usize {

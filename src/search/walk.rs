@@ -32,6 +32,8 @@ pub(super) struct Walk<B> {
     moves: Vec<Move>,
     /// The cells of the path that the walk does not turn back from.
     fixed: usize,
+    /// No path that was found or skipped shares more than this many moves with the present one.
+    barren_from: usize,
     /// The passages of the start that the board offers.
     first_moves: u8,
 }
@@ -41,7 +43,7 @@ impl<B: Board> Walk<B> {
     pub fn new(mut board: B) -> Self {
         let head = board.maze().start;
         let first_moves = board.enter(head);
-        Walk { board, head, untried: vec![first_moves], moves: Vec::new(), fixed: 1, first_moves }
+        Walk { board, head, untried: vec![first_moves], moves: Vec::new(), fixed: 1, barren_from: 0, first_moves }
     }
 
     /// Begins anew on the paths with `prefix`, retracing only the moves that differ from the present ones.
@@ -55,6 +57,7 @@ impl<B: Board> Walk<B> {
         }
         self.untried.fill(0);
         self.fixed = passed.len() + 1;
+        self.barren_from = passed.len();
         for &step in &passed[shared..] {
             let cell = self.board.maze().neighbour(self.head, step);
             if !self.board.admits(cell) {
@@ -79,11 +82,18 @@ impl<B: Board> Walk<B> {
     /// After an [`Event::Fork`], turns back from it. No [`Event::ForkDone`] follows.
     pub fn skip_fork(&mut self) {
         self.retreat();
+        self.barren_from = self.moves.len();
     }
 
-    /// What the walk has yet to follow, if anything.
+    /// What the walk has yet to follow, if anything. A branch in which it has found nothing so far is left whole:
+    /// it may be a dead end, which each of its pieces would search again.
     pub fn remainder(&self) -> Option<Remainder> {
-        Remainder::new(&self.moves, &self.untried)
+        let depth = self.barren_from.min(self.untried.len() - 1);
+        let mut untried: Vec<u8> = self.untried[..=depth].iter().map(|flags| flags & !OPEN_FORK).collect();
+        if depth + 1 < self.untried.len() {
+            untried[depth] |= self.moves[depth].bit();
+        }
+        Remainder::new(self.moves[..depth].to_vec(), untried)
     }
 
     fn advance(&mut self, step: Move, cell: usize, untried: u8) {
@@ -95,6 +105,7 @@ impl<B: Board> Walk<B> {
     fn retreat(&mut self) {
         if let Some(step) = self.moves.pop() {
             self.untried.pop();
+            self.barren_from = self.barren_from.min(self.moves.len());
             self.board.leave(self.head);
             self.head = self.board.maze().neighbour(self.head, step.reverse());
         }
@@ -122,6 +133,7 @@ impl<B: Board> Iterator for Walk<B> {
             *untried &= !step.bit();
             let cell = self.board.maze().neighbour(self.head, step);
             if self.board.maze().is_goal(cell) {
+                self.barren_from = self.moves.len();
                 self.moves.push(step);
                 return Some(Event::Goal);
             }

@@ -5,17 +5,8 @@ use std::collections::BTreeSet;
 use ratmaze::{Engine, NoPath, Options, UBig};
 
 use crate::configurations::{self, with_engine};
-use crate::grids::{Dice, to_maze};
+use crate::grids::{Dice, small_grid, to_maze};
 use crate::oracle::Grid;
-
-/// A maze within the oracle's reach: the larger, the more walls.
-fn small_grid(seed: u64) -> Grid {
-    let mut dice = Dice::new(seed);
-    let (height, width) = (1 + dice.below(7), 1 + dice.below(7));
-    let walls = (height * width).saturating_sub(22) + dice.below(3) * dice.below(15);
-    let on_cells = walls * dice.below(3) / 3;
-    dice.grid(height, width, on_cells, walls - on_cells)
-}
 
 fn hold_to_oracle(mazes: u64, configurations: impl Fn(u64) -> Vec<Options>) {
     let mut with_several_paths = 0;

@@ -86,13 +86,51 @@ fn bad_input_and_usage_exit_with_2() {
 #[test]
 fn a_count_that_cannot_fit_exits_with_3() {
     let maze = format!("{}\n", "1".repeat(50)).repeat(50);
-    assert_fails("count -", &maze, 3, &["needs", "limit", "--memory"]);
+    assert_fails("count -", &maze, 3, &["needs", "limit", "no machine"]);
+    assert_fails("count - --memory 1MB", &format!("{}\n", "1".repeat(18)).repeat(18), 3, &["needs", "--memory"]);
     assert!(run("info -", &maze).1.contains("past the limit"));
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    assert_eq!(run_into(writer.into(), "count -", OPEN_3X3), (0, String::new(), String::new()));
+    for (args, maze) in [("count -", OPEN_3X3), ("list -", &"111111111111\n".repeat(12))] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(run_into(writer.into(), args, maze), (0, String::new(), String::new()), "{args}");
+    }
+}
+
+#[test]
+fn paths_are_printed_one_a_line() {
+    let maze = "111\n111\n";
+    assert_eq!(run("list -", maze), (0, "DRR\nDRURD\nRDR\nRRD\n".into(), String::new()));
+    assert_eq!(run("list - --limit 2", maze).1, "DRR\nDRURD\n");
+    assert_eq!(run("list - --limit 0", maze), (0, String::new(), String::new()));
+    assert_eq!(run("first - --goal 0,1", maze).1, "DRRUL\n");
+    assert_eq!(run("shortest - --goal 0,1", maze).1, "R\n");
+    assert_eq!(run("list -", "1").1, "\n");
+}
+
+#[test]
+fn json_paths_are_one_object_a_line() {
+    let objects: Vec<Value> =
+        run("list - --json", "11\n11").1.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(objects, [json!({ "length": 2, "path": "DR" }), json!({ "length": 2, "path": "RD" })]);
+    assert_eq!(run_json("shortest - --json", "1"), json!({ "length": 0, "path": "" }));
+}
+
+#[test]
+fn asking_for_a_path_when_there_is_none_exits_with_1() {
+    for args in ["list -", "list - --limit 0", "first -", "shortest - --json"] {
+        assert_fails(args, "01\n11", 1, &["the start is a wall"]);
+        assert_fails(args, "10\n01", 1, &["walled off"]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let (status, _, err) = run_into(full.into(), "list -", OPEN_3X3);
+    assert!(status == 2 && err.contains("cannot write"), "{status}: {err}");
 }

@@ -1,4 +1,4 @@
-//! Every way to count. A new engine, switch or threshold gets its entry here.
+//! Every way to count and list. A new engine, switch or threshold gets its entry here.
 
 use std::num::NonZeroUsize;
 
@@ -54,4 +54,28 @@ pub fn frontier(seed: u64) -> Vec<Options> {
         }
     }
     crossed(Engine::Frontier, &tunings)
+}
+
+/// Every board, with chunks, backlogs and memos from none to roomy, on mazes pruned beforehand or not.
+pub fn listing() -> Vec<Options> {
+    let tuning = |dfs_min_words, pruned_cells, chunk_bytes, backlog_bytes, memo_bytes, memo_paths| Tuning {
+        dfs_min_words,
+        list_pruned_cells: Some(pruned_cells),
+        list_chunk_bytes: Some(chunk_bytes),
+        list_backlog_bytes: Some(backlog_bytes),
+        list_memo_bytes: Some(memo_bytes),
+        list_memo_paths: Some(memo_paths),
+        ..Tuning::default()
+    };
+    let tunings = [
+        Tuning::default(),
+        tuning(1, 0, 0, 0, 0, 0),
+        tuning(2, 1000, 100, 1000, 500, 3),
+        tuning(4, 0, 2000, 1 << 20, 1 << 20, 1000),
+        Tuning { list_chunk_events: Some(7), ..Tuning::default() },
+        Tuning { list_chunk_events: Some(7), dfs_min_words: 17, list_pruned_cells: Some(0), ..Tuning::default() },
+        tuning(17, 0, 1, 1 << 20, 0, 0),
+        tuning(17, 1000, 300, 600, 0, 0),
+    ];
+    crossed(Engine::Auto, &tunings)
 }

@@ -41,6 +41,15 @@ impl Dice {
     }
 }
 
+/// A maze within the oracle's reach: the larger, the more walls.
+pub fn small_grid(seed: u64) -> Grid {
+    let mut dice = Dice::new(seed);
+    let (height, width) = (1 + dice.below(7), 1 + dice.below(7));
+    let walls = (height * width).saturating_sub(22) + dice.below(3) * dice.below(15);
+    let on_cells = walls * dice.below(3) / 3;
+    dice.grid(height, width, on_cells, walls - on_cells)
+}
+
 pub fn to_maze(grid: &Grid) -> Maze {
     let cell = |(row, col): Place| Cell::new(row, col);
     let mut maze = Maze::from_fn(grid.height(), grid.width(), |cell| grid.open[cell.row][cell.col]).unwrap();

@@ -82,3 +82,10 @@ fn an_endless_search_can_be_cancelled() {
         assert_eq!(search.join().unwrap(), Err(Error::Cancelled));
     });
 }
+
+#[test]
+fn dfs_counts_a_long_strip_whose_paths_leave_pockets_behind() {
+    let strip = open_maze(3, 40);
+    let expected = ratmaze::count(&strip, &with_engine(Engine::Frontier)).unwrap();
+    assert_eq!(ratmaze::count(&strip, &with_engine(Engine::Dfs)), Ok(expected));
+}

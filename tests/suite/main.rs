@@ -4,6 +4,7 @@ mod against_oracle;
 #[cfg(feature = "cli")]
 mod cli;
 mod configurations;
+mod finding;
 mod grids;
 mod limits;
 #[path = "../oracle/mod.rs"]

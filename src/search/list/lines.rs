@@ -71,6 +71,7 @@ impl Lines {
     fn room(&mut self, bytes: usize) -> &mut [u8] {
         let needed = self.end + bytes + BLOCK;
         if self.bytes.len() < needed {
+            self.bytes.reserve_exact(needed.next_power_of_two() - self.bytes.len());
             self.bytes.resize(needed, 0);
         }
         &mut self.bytes[self.end..]

@@ -6,6 +6,8 @@ use foldhash::HashMap;
 
 use super::lines::{BLOCK, Endings};
 
+const SMALL_BYTES: usize = 1 << 18;
+
 /// One worker's memo. When it is full it starts afresh: positions recur mostly within a stretch of the search.
 pub(super) struct Memo<K> {
     entries: HashMap<K, Entry>,
@@ -40,6 +42,10 @@ impl<K: Eq + Hash> Memo<K> {
             self.entries.clear();
             self.text.clear();
             self.lengths.clear();
+        }
+        if self.text.len() > SMALL_BYTES {
+            // Doubling all the way would leave as much again with the allocator.
+            self.text.reserve_exact(self.max_bytes.saturating_sub(self.text.len()));
         }
         self.text.truncate(self.text.len().saturating_sub(BLOCK));
         let before = (self.text.len() as u32, self.lengths.len() as u32);

@@ -9,9 +9,6 @@ use crate::search::board::Board;
 use crate::search::remainder::Remainder;
 use crate::search::walk::{Event, Position, Walk};
 
-/// Paths that come slowly are handed on after this many events, however few they are.
-const MAX_EVENTS: usize = 1 << 14;
-
 /// One worker's walk and memo, which it keeps from branch to branch.
 pub(super) struct Scribe<B: Board> {
     walk: Walk<B>,
@@ -40,7 +37,7 @@ impl<B: Board> Scribe<B> {
                 Event::Fork | Event::ForkDone => {}
             }
             let is_full = lines.text().len() >= self.sizes.chunk_bytes || lines.count() >= self.sizes.chunk_lines;
-            if lines.count() > 0 && (is_full || events >= MAX_EVENTS) || is_stopped() {
+            if lines.count() > 0 && (is_full || events >= self.sizes.chunk_events) || is_stopped() {
                 break;
             }
         }

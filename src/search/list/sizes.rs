@@ -1,17 +1,21 @@
-//! How a listing shares out its memory. The constants are the best found for the open 7 x 7.
+//! How a listing shares out its memory. The constants were tuned on the open 7 x 7.
 
 use crate::Options;
 
-const CHUNK_BYTES: usize = 1 << 20;
-const BACKLOG_BYTES: usize = 24 << 20;
+/// Just under a power of two, so that the lines that fill a chunk do not double its buffer.
+const CHUNK_BYTES: usize = 960 << 10;
+const CHUNK_EVENTS: usize = 1 << 14;
+const BACKLOG_BYTES: usize = 16 << 20;
 /// For all workers together.
-const MEMO_BYTES: usize = 48 << 20;
+const MEMO_BYTES: usize = 40 << 20;
 const MEMO_PATHS: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
     /// A worker hands on its lines, and the rest of its branch, once they reach this size.
     pub chunk_bytes: usize,
+    /// Likewise, after this many events of its walk, so that paths that come slowly are not held back.
+    pub chunk_events: usize,
     /// Likewise, once there are this many.
     pub chunk_lines: u64,
     /// No worker runs ahead while this much waits for its turn.
@@ -29,6 +33,7 @@ impl Sizes {
         let backlog_bytes = BACKLOG_BYTES.min(share);
         Sizes {
             chunk_bytes: tuning.list_chunk_bytes.unwrap_or(CHUNK_BYTES.min(backlog_bytes / 4 / workers)),
+            chunk_events: tuning.list_chunk_events.unwrap_or(CHUNK_EVENTS),
             chunk_lines: limit.unwrap_or(u64::MAX),
             backlog_bytes: tuning.list_backlog_bytes.unwrap_or(backlog_bytes),
             memo_bytes: tuning.list_memo_bytes.unwrap_or(MEMO_BYTES.min(share) / workers),
