@@ -1,13 +1,15 @@
 //! The board for a maze that fits a few machine words, where a flood fill moves all cells at once.
 
+use std::sync::Arc;
+
 use super::bits::Bits;
 use super::board::Board;
 use crate::maze::{GOAL, OPEN};
 use crate::{Maze, Move};
 
 #[derive(Clone)]
-pub(super) struct Bitboard<'a, const WORDS: usize> {
-    maze: &'a Maze,
+pub(super) struct Bitboard<const WORDS: usize> {
+    maze: Arc<Maze>,
     prune: bool,
     /// The cells with a passage down.
     down: Bits<WORDS>,
@@ -20,13 +22,14 @@ pub(super) struct Bitboard<'a, const WORDS: usize> {
     history: Vec<Bits<WORDS>>,
 }
 
-impl<'a, const WORDS: usize> Bitboard<'a, WORDS> {
+impl<const WORDS: usize> Bitboard<WORDS> {
     /// `maze` has at most 64 cells to a word.
-    pub fn new(maze: &'a Maze, prune: bool) -> Self {
+    pub fn new(maze: Arc<Maze>, prune: bool) -> Self {
         let flagged =
             |flag: u8| (0..maze.cells.len()).filter(|&cell| maze.cells[cell] & flag != 0).fold(Bits::EMPTY, Bits::with);
         let (down, right) = (flagged(Move::Down.bit()), flagged(Move::Right.bit()));
-        Bitboard { maze, prune, down, right, goals: flagged(GOAL), free: flagged(OPEN), history: Vec::new() }
+        let (goals, free) = (flagged(GOAL), flagged(OPEN));
+        Bitboard { maze, prune, down, right, goals, free, history: Vec::new() }
     }
 
     /// For each of the four directions, the cells that a passage that way joins to one of `cells`.
@@ -41,12 +44,33 @@ impl<'a, const WORDS: usize> Bitboard<'a, WORDS> {
         ]
     }
 
-    /// The free cells that reach a goal through free cells.
-    fn flood_from_goals(&self) -> Bits<WORDS> {
-        settle(self.goals, |reached| {
-            let [a, b, c, d] = self.beside(reached);
-            reached | (a | b | c | d) & self.free
-        })
+    /// The free cells that reach a goal through free cells, less a pocket that a path from `head` cannot use.
+    ///
+    /// Where the flood narrows to one cell after it has passed `head`, all beyond hangs by that cell. In a long
+    /// strip such pockets differ in exponentially many ways, which would defeat a cache.
+    fn flood_from_goals(&self, head: usize) -> Bits<WORDS> {
+        let spread = |cells| {
+            let [a, b, c, d] = self.beside(cells);
+            (a | b | c | d) & self.free
+        };
+        let ways_on = spread(Bits::EMPTY.with(head));
+        let (mut reached, mut before_pocket) = (self.goals, None);
+        loop {
+            let wave = spread(reached) & !reached;
+            if wave == Bits::EMPTY {
+                return before_pocket.unwrap_or(reached);
+            }
+            reached = reached | wave;
+            // In one word there is too little room for pockets to repay the look.
+            if WORDS > 1 {
+                if wave & ways_on != Bits::EMPTY {
+                    before_pocket = None;
+                }
+                if before_pocket.is_none() && wave.len() == 1 {
+                    before_pocket = Some(reached);
+                }
+            }
+        }
     }
 
     /// `region` without the blind corridors that a path from `head` cannot use. They would only waste a
@@ -75,10 +99,18 @@ fn settle<T: Copy + Eq>(mut value: T, step: impl Fn(T) -> T) -> T {
     }
 }
 
-impl<const WORDS: usize> Board for Bitboard<'_, WORDS> {
+impl<const WORDS: usize> Board for Bitboard<WORDS> {
     type Region = Bits<WORDS>;
 
     const HAS_REGIONS: bool = true;
+
+    fn maze(&self) -> &Maze {
+        &self.maze
+    }
+
+    fn admits(&self, _cell: usize) -> bool {
+        true
+    }
 
     #[inline]
     fn enter(&mut self, cell: usize) -> u8 {
@@ -89,7 +121,7 @@ impl<const WORDS: usize> Board for Bitboard<'_, WORDS> {
         if !self.prune || passages.count_ones() < 2 {
             return passages;
         }
-        self.free = self.without_blind_corridors(self.flood_from_goals(), cell);
+        self.free = self.without_blind_corridors(self.flood_from_goals(cell), cell);
         self.free_passages(cell)
     }
 
