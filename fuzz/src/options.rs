@@ -30,6 +30,7 @@ fn tuning(choices: &mut Choices) -> Tuning {
         dfs_branches: choices.pick(&[None, Some(1), Some(2), Some(3), Some(5), Some(9), Some(40)]),
         list_pruned_cells: choices.pick(&[None, Some(0)]),
         list_chunk_bytes: choices.pick(&[None, Some(0), Some(1), Some(20), Some(100), Some(700), Some(5000)]),
+        list_chunk_events: choices.pick(&[None, Some(0), Some(1), Some(3), Some(20), Some(200)]),
         list_backlog_bytes: choices.pick(&[None, Some(0), Some(100), Some(5000)]),
         list_memo_bytes: choices.pick(&[None, Some(0), Some(300), Some(5000)]),
         list_memo_paths: choices.pick(&[None, Some(0), Some(1), Some(4), Some(u64::MAX)]),
