@@ -8,7 +8,7 @@ use std::{fmt, iter};
 use crate::prune::{prune, wall_at_an_end};
 use crate::{Error, Maze, Options, Path, search, why_no_path};
 
-/// Past this many cells, pruning beforehand would hold up the first path. The search then finds the dead ends itself.
+/// Past this many cells, pruning beforehand would hold up the first path.
 const MAX_PRUNED_CELLS: usize = 1 << 18;
 
 /// The first path in order, in linear time. If there is none, [`why_no_path`] gives the reason.
@@ -35,7 +35,7 @@ pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn paths(maze: &Maze, options: &Options) -> Paths {
-    Paths(match options.monitor.check().map(|()| prepare(maze, options)) {
+    Paths(match options.monitor.check().map(|()| prepare(maze, options, !is_slow_to_prune(maze, options))) {
         Err(error) => Box::new(iter::once(Err(error))),
         Ok(Prepared::Settled(path)) => Box::new(path.into_iter().map(Ok)),
         Ok(Prepared::Search(maze)) => search::paths(&maze, options),
@@ -65,7 +65,7 @@ impl fmt::Debug for Paths {
 /// Calls that are under way on other threads then still finish. Nothing is allocated for each path.
 pub fn visit(maze: &Maze, options: &Options, visitor: impl Fn(&str) -> ControlFlow<()> + Sync) -> Result<(), Error> {
     options.monitor.check()?;
-    match prepare(maze, options) {
+    match prepare(maze, options, true) {
         Prepared::Settled(None) => {}
         Prepared::Settled(Some(_)) => _ = visitor(""),
         Prepared::Search(maze) => search::visit(&maze, options, &visitor)?,
@@ -97,10 +97,24 @@ pub fn list(
     if limit == Some(0) {
         return Ok(());
     }
-    match prepare(maze, options) {
+    // The bytes at the front of the listing that the sink has had already.
+    let mut sent = 0;
+    if is_slow_to_prune(maze, options) {
+        let Some(path) = first(maze, options)? else { return Ok(()) };
+        if sink(format!("{path}\n").as_bytes()).is_break() || path.is_empty() || limit == Some(1) {
+            return Ok(());
+        }
+        sent = path.len() + 1;
+    }
+    match prepare(maze, options, true) {
         Prepared::Settled(None) => {}
         Prepared::Settled(Some(_)) => _ = sink(b"\n"),
-        Prepared::Search(maze) => search::list(&maze, options, limit, &mut sink)?,
+        Prepared::Search(maze) => {
+            search::list(&maze, options, limit, &mut |lines| match &lines[std::mem::take(&mut sent)..] {
+                [] => ControlFlow::Continue(()),
+                lines => sink(lines),
+            })?
+        }
     }
     Ok(())
 }
@@ -119,11 +133,16 @@ enum Prepared<'a> {
     Search(Cow<'a, Maze>),
 }
 
-fn prepare<'a>(maze: &'a Maze, options: &Options) -> Prepared<'a> {
+fn is_slow_to_prune(maze: &Maze, options: &Options) -> bool {
+    options.prune && maze.cells.len() > options.tuning.list_pruned_cells.unwrap_or(MAX_PRUNED_CELLS)
+}
+
+/// Without `beforehand`, the search is left to find the dead ends itself.
+fn prepare<'a>(maze: &'a Maze, options: &Options, beforehand: bool) -> Prepared<'a> {
     if let Some(path) = settled(maze) {
         return Prepared::Settled(path);
     }
-    if options.prune && maze.cells.len() > options.tuning.list_pruned_cells.unwrap_or(MAX_PRUNED_CELLS) {
+    if !beforehand {
         return Prepared::Search(Cow::Borrowed(maze));
     }
     if why_no_path(maze).is_some() {

@@ -28,7 +28,7 @@ pub struct Tuning {
     pub dfs_cache_slots: Option<usize>,
     /// Branches that the search is split into, in place of a number that suits the threads.
     pub dfs_branches: Option<usize>,
-    /// A maze with more cells is listed without being pruned beforehand.
+    /// In a maze with more cells, the first path does not wait for pruning.
     pub list_pruned_cells: Option<usize>,
     /// Bytes of text after which a listing worker gives up the rest of its branch.
     pub list_chunk_bytes: Option<usize>,

@@ -197,7 +197,8 @@ impl Maps {
 }
 
 fn map(ends: usize, change: Change) -> impl Iterator<Item = u32> {
-    (0..count(ends)).map(move |pattern| Labels::of(ends, pattern).changed(change).map_or(DEAD, |labels| labels.number()))
+    (0..count(ends))
+        .map(move |pattern| Labels::of(ends, pattern).changed(change).map_or(DEAD, |labels| labels.number()))
 }
 
 #[cfg(test)]

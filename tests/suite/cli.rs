@@ -97,3 +97,16 @@ fn a_closed_pipe_ends_quietly() {
     drop(reader);
     assert_eq!(run_into(writer.into(), "count -", OPEN_3X3), (0, String::new(), String::new()));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_listing_that_has_nothing_more_to_write_still_ends_with_its_reader() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    let head = std::thread::spawn(|| std::io::BufRead::lines(std::io::BufReader::new(reader)).next());
+    // Unpruned, the search soon enters a dead end that takes years.
+    let room = format!("1{}0\n", "1".repeat(20)).repeat(20);
+    let maze = format!("1{}\n{room}", "0".repeat(21));
+    let listing = run_into(writer.into(), "list - --no-prune --start 1,0 --goal 2,0", &maze);
+    assert_eq!(listing, (0, String::new(), String::new()));
+    assert_eq!(head.join().unwrap().unwrap().unwrap(), "D");
+}

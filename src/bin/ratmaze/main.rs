@@ -51,6 +51,7 @@ fn count(query: &Query) -> Result<(), Failure> {
 
 fn list(query: &Query, limit: Option<u64>) -> Result<(), Failure> {
     let maze = load(&query.input)?.maze;
+    output::exit_when_unread();
     let mut printer = PathPrinter::new(query.json);
     let mut outcome = None;
     ratmaze::list(&maze, &query.work.options(), limit, |lines| match outcome.insert(printer.print(lines)) {

@@ -38,3 +38,16 @@ pub fn tell(message: impl std::fmt::Display) {
     // If standard error is closed too, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "ratmaze: {message}");
 }
+
+/// Ends the program as soon as the pipe on standard output is closed. A write would tell, but the next may be far off.
+pub fn exit_when_unread() {
+    #[cfg(unix)]
+    let _ = std::thread::Builder::new().spawn(|| {
+        use rustix::event::{PollFd, PollFlags, poll};
+        let out = io::stdout();
+        let mut watched = [PollFd::new(&out, PollFlags::empty())];
+        if poll(&mut watched, None).is_ok() && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
+            std::process::exit(0);
+        }
+    });
+}

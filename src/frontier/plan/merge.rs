@@ -55,7 +55,8 @@ pub fn merge(tree: &mut Tree, owners: &mut Owners, mut pieces: Vec<Id>, most_slo
         let beside: SmallVec<[Id; 8]> = beside.collect();
         // A neighbour that touches at one angle only adds to the boundary. A stub or exit that does not gets its own turn.
         let repeats = |(i, other): &(usize, &Id)| beside[..*i].contains(other);
-        let neighbours = beside.iter().enumerate().filter(|it| repeats(it) || boundary.len() < most_slots).map(|it| *it.1);
+        let neighbours =
+            beside.iter().enumerate().filter(|it| repeats(it) || boundary.len() < most_slots).map(|it| *it.1);
         let narrow = neighbours.filter_map(|other| {
             let theirs = &tree[other].piece;
             // A much larger piece that is still queued will have its own turn.

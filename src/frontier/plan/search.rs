@@ -34,7 +34,8 @@ pub fn search(drafter: &mut Drafter, atoms: &[Id], limits: Limits) -> Result<Opt
     let (mark, start) = (drafter.tree.mark(), drafter.tree.work);
     let is_open_ground = 4 * limits.square * limits.square >= atoms.len();
     let openers = [Style::Straight(0), Style::Corridors, Style::Greedy];
-    let mut best = openers[usize::from(!is_open_ground)..].iter().find_map(|&style| drafter.draft(atoms, style, f64::INFINITY));
+    let mut best =
+        openers[usize::from(!is_open_ground)..].iter().find_map(|&style| drafter.draft(atoms, style, f64::INFINITY));
     let mut styles = FIRST_STYLES;
     if is_open_ground {
         styles[0] = Style::Corridors;

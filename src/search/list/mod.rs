@@ -50,7 +50,9 @@ impl Task for List<'_> {
     type Output = Result<(), Error>;
 
     fn run<B: Board>(self, board: B) -> Result<(), Error> {
-        let workers = if self.limit == Some(1) { 1 } else { self.options.thread_count() };
+        let in_order = matches!(self.outlet, Outlet::InOrder(_));
+        let workers =
+            if self.limit == Some(1) { 1 } else { sizes::workers(self.options, board.maze().cells.len(), in_order) };
         let sizes = Sizes::new(self.options, workers, self.limit);
         let crew = Crew::new(self.outlet, &self.options.monitor, sizes);
         // Threads of their own: a rayon thread that waits inside the caller's sink could pick up a second worker,

@@ -10,6 +10,20 @@ const BACKLOG_BYTES: usize = 16 << 20;
 const MEMO_BYTES: usize = 40 << 20;
 const MEMO_PATHS: u64 = 256;
 
+/// What all workers may take for themselves unless the options say, and what each takes: at least, and for each cell.
+const WORKERS_BYTES: u64 = 64 << 20;
+const WORKER_BYTES: u64 = 7 << 20;
+const WORKER_BYTES_A_CELL: u64 = 16;
+
+/// As many threads as the options ask for and the memory holds.
+/// One sink cannot keep many busy, but a visitor may, so it gets more.
+pub(super) fn workers(options: &Options, cells: usize, in_order: bool) -> usize {
+    let each = WORKER_BYTES + WORKER_BYTES_A_CELL * cells as u64;
+    let by_default = if in_order { WORKERS_BYTES } else { 16 * WORKERS_BYTES };
+    let fitting = options.memory.map_or((by_default / each).max(2), |bytes| (bytes / 2 / each).max(1));
+    (options.thread_count() as u64).min(fitting) as usize
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Sizes {
     /// A worker hands on its lines, and the rest of its branch, once they reach this size.
