@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use libfuzzer_sys::fuzz_target;
 use ratmaze::{Error, Maze, Options, UBig};
@@ -103,5 +104,13 @@ impl Case {
         let mut visited = visited.into_inner().unwrap();
         visited.sort();
         assert_eq!(visited, self.paths, "visit");
+
+        let calls = AtomicUsize::new(0);
+        let visitor = |_: &str| {
+            calls.fetch_add(1, Relaxed);
+            ControlFlow::Break(())
+        };
+        ratmaze::visit(&self.maze, &Options { threads: 1.try_into().ok(), ..self.options.clone() }, visitor).unwrap();
+        assert_eq!(calls.into_inner(), self.paths.len().min(1), "calls of a visitor that breaks");
     }
 }

@@ -29,11 +29,12 @@ fuzz_target!(|bytes: &[u8]| {
     let (image, original) = (Case::new(symmetry.apply(&grid), image_options), Case::new(grid, options));
 
     assert_eq!(original.shortest_length(), image.shortest_length(), "shortest under {symmetry:?}");
-    original.check_earliest_paths();
+    let listed = original.check_earliest_paths();
     if let Some(count) = original.count()
         && let Some(image_count) = image.count()
     {
         assert_eq!(count, image_count, "count under {symmetry:?}");
+        assert_eq!(UBig::from(listed), count.min(LISTED_PATHS.into()), "paths listed");
     }
 });
 
@@ -99,7 +100,8 @@ impl Case {
     }
 
     /// No symmetry keeps the order of paths, so the three ways to the earliest ones check each other.
-    fn check_earliest_paths(&self) {
+    /// Gives the number that were listed.
+    fn check_earliest_paths(&self) -> usize {
         // Without pruning, the search can stay in a dead end for years.
         let options = Options { prune: true, ..self.options.clone() };
         let listed = answers::list(&self.maze, &options, Some(LISTED_PATHS as u64));
@@ -107,6 +109,7 @@ impl Case {
         assert!(listed.is_sorted_by(|earlier, later| earlier < later), "out of order: {listed:?}");
         assert_eq!(answers::paths(&self.maze, &options).take(LISTED_PATHS).collect::<Vec<_>>(), listed, "paths");
         assert_eq!(answers::first(&self.maze, &self.options).as_ref(), listed.first(), "first");
+        listed.len()
     }
 
     fn check_is_path(&self, moves: &str) {

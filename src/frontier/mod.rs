@@ -144,6 +144,8 @@ fn inflation(scramble: u64, links: usize) -> Vec<UBig> {
         match random.below(12) {
             0 => (UBig::ONE << (64 * limbs)) - 1u8,
             1 => UBig::from_words(&(0..limbs).map(|_| random.word() | 1).collect::<Vec<_>>()),
+            // Three of these sum to just over a power of two, so a carry ripples through every limb.
+            2 => (UBig::ONE << (64 * limbs)) / 3u8 + 1u8,
             _ => UBig::ONE,
         }
     };
