@@ -25,7 +25,7 @@ impl Settings {
         if scramble == 0 {
             return Settings {
                 level,
-                cache_bytes: 200 << 10,
+                cache_bytes: 400 << 10,
                 parallel_lanes: 1 << 15,
                 few_keys: 32,
                 task_cost: 1e5,

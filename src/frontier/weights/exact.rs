@@ -31,32 +31,33 @@ impl Weights for Exact {
     fn add<S: Simd>(&self, simd: S, sum: &mut [u64], run: &[u64]) {
         let (sum, above) = sum.split_at_mut(run.len());
         let ((sum_vectors, sum_rest), (vectors, rest)) = (sum.as_chunks_mut(), run.as_chunks());
-        let (zero, all_ones) = (u64x8::splat(simd, 0), u64x8::splat(simd, u64::MAX));
-        // Carries are held as minus one, in the lanes that they come out of.
-        let mut carries = zero;
-        let sum_vectors = &mut sum_vectors[..vectors.len()];
-        for index in 0..vectors.len() {
-            let (target, vector) = (&mut sum_vectors[index], &vectors[index]);
-            let addend = u64x8::load_array_ref(simd, vector);
-            let raw = u64x8::load_array_ref(simd, target) + addend;
-            let below = std::mem::replace(&mut carries, raw.simd_lt(addend).select(all_ones, zero));
-            let mut carried = raw - below.slide::<7>(carries);
-            // Only a limb of all ones passes a carry on, which is rare.
-            let mut passed = carried.simd_lt(raw);
-            while passed.any_true() {
-                std::hint::cold_path();
-                let more = passed.select(all_ones, zero);
-                carries |= more;
-                let again = carried - zero.slide::<7>(more);
-                (passed, carried) = (again.simd_lt(carried), again);
+        let mut carry = false;
+        if !vectors.is_empty() {
+            let mut losses = u64x8::splat(simd, 0);
+            carry = top_bits(add_hastily(simd, sum_vectors, vectors, &mut losses)) >> 7 != 0;
+            if top_bits(losses) != 0 {
+                undo(sum_vectors, vectors);
+                carry = add_limbs(sum_vectors.as_flattened_mut(), vectors.as_flattened(), false);
             }
-            carried.store_array(target);
         }
-        if rest.is_empty() && above.is_empty() {
-            return debug_assert_eq!(carries[7], 0);
+        carry_into(above, add_limbs(sum_rest, rest, carry).into());
+    }
+
+    #[inline(always)]
+    fn add_each<S: Simd>(&self, simd: S, sum: &mut [u64], source: &[u64], pairs: &[[u32; 2]], len: usize) {
+        let (sum, source) = (sum.as_chunks_mut().0, source.as_chunks().0);
+        let entry = |index: u32| index as usize * (len / 8)..(index as usize + 1) * (len / 8);
+        let mut losses = u64x8::splat(simd, 0);
+        for &[from, to] in pairs {
+            add_hastily(simd, &mut sum[entry(to)], &source[entry(from)], &mut losses);
         }
-        let carry = add_limbs(sum_rest, rest, carries.simd_ne(zero).to_bitmask() >> 7 != 0);
-        carry_into(above, carry.into());
+        if top_bits(losses) != 0 {
+            pairs.iter().rev().for_each(|&[from, to]| undo(&mut sum[entry(to)], &source[entry(from)]));
+            for &[from, to] in pairs {
+                let carry = add_limbs(sum[entry(to)].as_flattened_mut(), source[entry(from)].as_flattened(), false);
+                carry_into(&mut [], carry.into());
+            }
+        }
     }
 
     #[inline(always)]
@@ -89,6 +90,37 @@ impl Weights for Exact {
             }
             bits = measured;
         }
+    }
+}
+
+/// Adds with each carry moving one limb only, which needs no branch and no comparison. It is wrong where a
+/// carry meets a limb of all ones; that is rare, and sets a top bit of `losses`. The last limb's carry
+/// is the top bit of the result's last lane.
+#[inline(always)]
+fn add_hastily<S: Simd>(simd: S, sum: &mut [[u64; 8]], run: &[[u64; 8]], losses: &mut u64x8<S>) -> u64x8<S> {
+    let (sum, mut carries) = (&mut sum[..run.len()], u64x8::splat(simd, 0));
+    for index in 0..run.len() {
+        let (one, other) = (u64x8::load_array_ref(simd, &sum[index]), u64x8::load_array_ref(simd, &run[index]));
+        let raw = one + other;
+        let below = std::mem::replace(&mut carries, one & other | (one | other) & !raw);
+        let carried = raw + (below.slide::<7>(carries) >> 63);
+        *losses |= raw & !carried;
+        carried.store_array(&mut sum[index]);
+    }
+    carries
+}
+
+#[inline(always)]
+fn top_bits<S: Simd>(lanes: u64x8<S>) -> u64 {
+    lanes.simd_ge(1 << 63).to_bitmask()
+}
+
+/// Reverses [`add_hastily`], whether or not it lost a carry.
+#[cold]
+fn undo(sum: &mut [[u64; 8]], run: &[[u64; 8]]) {
+    let mut carry = false;
+    for (target, &limb) in sum.as_flattened_mut().iter_mut().zip(run.as_flattened()) {
+        (*target, carry) = target.wrapping_sub(carry.into()).overflowing_sub(limb);
     }
 }
 
@@ -136,6 +168,15 @@ mod tests {
                 assert_eq!(Exact::number(&sum), expected);
             }
         }
+    }
+
+    #[test]
+    fn entries_added_to_one_another_keep_their_carries() {
+        let entry = |low: &[u64]| [low, &[0; 16][low.len()..]].concat();
+        let source = [entry(&[u64::MAX; 9]), entry(&[1]), entry(&[u64::MAX, 5])].concat();
+        let mut sum = vec![0; 32];
+        dispatch!(Level::new(), simd => Exact.add_each(simd, &mut sum, &source, &[[0, 1], [2, 0], [1, 1], [2, 1]], 16));
+        assert_eq!(sum, [entry(&[u64::MAX, 5]), entry(&[u64::MAX, 5, 0, 0, 0, 0, 0, 0, 0, 1])].concat());
     }
 
     #[test]

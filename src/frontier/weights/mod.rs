@@ -23,6 +23,10 @@ pub trait Weights: Sync {
     /// Adds a run of values to another that is at least as long.
     fn add<S: Simd>(&self, simd: S, sum: &mut [Self::Lane], run: &[Self::Lane]);
 
+    /// For each pair of numbers, adds that entry of `source` to that entry of `sum`. An entry is `len` lanes of
+    /// values, and whole vectors.
+    fn add_each<S: Simd>(&self, simd: S, sum: &mut [Self::Lane], source: &[Self::Lane], pairs: &[[u32; 2]], len: usize);
+
     /// Adds a run of values, each times the one value `factor`.
     fn add_product(&self, sum: &mut [Self::Lane], run: &[Self::Lane], factor: &[Self::Lane]);
 

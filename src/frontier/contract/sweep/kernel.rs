@@ -8,8 +8,10 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
+use super::interleave::{gather, scatter};
 use super::prefetch::Prefetch;
-use super::program::{Addition, Factor, Program, Register};
+use super::program::{Addition, Program, Register};
+use super::step::Factor;
 use crate::frontier::boundary::FarEnd;
 use crate::frontier::contract::layout::{Key, Layout, block_len};
 use crate::frontier::contract::storage::Shared;
@@ -99,16 +101,6 @@ impl Registers {
     }
 }
 
-/// Calls `$body` with `$value` as a constant where it is one of those listed, so that loops over it unroll.
-macro_rules! specialise {
-    ($name:ident = $value:expr, [$($constant:expr),*], $body:expr) => {
-        match $value {
-            $(value if value == $constant => { let $name = $constant; $body })*
-            $name => $body,
-        }
-    };
-}
-
 impl<W: Weights> Kernel<'_, W> {
     pub const VECTOR: usize = VECTOR_BYTES / size_of::<W::Lane>();
 
@@ -137,17 +129,10 @@ impl<W: Weights> Kernel<'_, W> {
             if batch.len() * narrow != entry || narrow > wide {
                 target.fill(W::Lane::default());
             }
-            specialise!(narrow = narrow, [1, 2, 3, 4, 5, 6], {
-                for (index, group) in batch.iter().enumerate() {
-                    // SAFETY: the block belongs to one of the caller's groups, and is the only one borrowed.
-                    let source = unsafe { self.input.lanes.block(self.input.block(group.input + key, len)) };
-                    if narrow <= wide {
-                        copy_strided(&mut target[index * wide..], entry, source, narrow, narrow, len);
-                    } else {
-                        copy_strided(&mut target[index * wide..], entry, source, narrow, wide, len);
-                    }
-                }
-            });
+            // SAFETY: the block belongs to one of the caller's groups, and is borrowed only until it is copied.
+            let block =
+                |index: usize| unsafe { &*self.input.lanes.block(self.input.block(batch[index].input + key, len)) };
+            gather(target, entry, wide, batch.len(), block, narrow);
         }
 
         let upcoming = self.input.blocks.iter().filter(|_| !next.is_empty()).flat_map(|&(key, _)| {
@@ -156,29 +141,29 @@ impl<W: Weights> Kernel<'_, W> {
             groups.iter().map(move |group| self.input.lanes.addresses(self.input.block(group.input + key, len)))
         });
         prefetch.plan(upcoming, registers.work(self.program));
-        specialise!(entry = entry, [Self::VECTOR, 2 * Self::VECTOR], {
-            for addition in &self.program.additions {
-                prefetch.advance(registers.len(addition.source));
+        for addition in &self.program.additions {
+            prefetch.advance(registers.len(addition.source));
+            // Most time goes to the largest blocks, whose entries are one vector. As a constant, that unrolls loops.
+            if entry == Self::VECTOR {
+                self.add(simd, addition, class, &registers, Self::VECTOR, scratch);
+            } else {
                 self.add(simd, addition, class, &registers, entry, scratch);
             }
-        });
+        }
 
         for &(key, register) in &self.output.blocks {
             let len = block_len(far_end, key.end_count() + class.count_ones() as usize);
             if len == 0 {
                 continue;
             }
-            let source = register.map(|register| &scratch[registers.lanes(register, entry)]);
-            specialise!(wide = wide, [1, 2, 3, 4, 5, 6], {
-                for (index, group) in batch.iter().enumerate() {
-                    // SAFETY: as above. In place, a group's output blocks are the very ones that it read.
-                    let target = unsafe { self.output.lanes.block(self.output.block(group.output + key, len)) };
-                    match source {
-                        None => target.fill(W::Lane::default()),
-                        Some(source) => copy_strided(target, wide, &source[index * wide..], entry, wide, len),
-                    }
-                }
-            });
+            // SAFETY: each of the caller's groups has a block of its own, and `scatter` asks for each once.
+            // In place, a group's output blocks are the very ones that it read.
+            let block =
+                |index: usize| unsafe { self.output.lanes.block(self.output.block(batch[index].output + key, len)) };
+            match register {
+                None => (0..batch.len()).for_each(|index| block(index).fill(W::Lane::default())),
+                Some(register) => scatter(&scratch[registers.lanes(register, entry)], entry, wide, batch.len(), block),
+            }
         }
         self.measure.map_or(0, |bits| self.measure(simd, bits, &registers, entry, scratch))
     }
@@ -218,7 +203,7 @@ impl<W: Weights> Kernel<'_, W> {
             Factor::Listed(index) => Some(self.factors[usize::from(index)]),
         };
         let copies = addition.fresh && factor.is_none();
-        let Some(change) = addition.effect.change(ends, class) else {
+        let Some(change) = addition.change(ends, class) else {
             if copies {
                 return target.copy_from_slice(source);
             } else if addition.fresh {
@@ -235,35 +220,21 @@ impl<W: Weights> Kernel<'_, W> {
             target.fill(W::Lane::default());
         }
         let run = |pattern: u32| pattern as usize * entry..(pattern as usize + 1) * entry;
+        let (target_vectors, vectors) =
+            (bytemuck::cast_slice_mut::<_, [u8; VECTOR_BYTES]>(target), bytemuck::cast_slice(source));
+        let width = entry / Self::VECTOR;
         for &[from, to] in copied {
-            target[run(to)].copy_from_slice(&source[run(from)]);
+            for vector in 0..width {
+                target_vectors[to as usize * width + vector] = vectors[from as usize * width + vector];
+            }
         }
         match factor {
-            None => {
-                for &[from, to] in added {
-                    self.weights.add(simd, &mut target[run(to)], &source[run(from)]);
-                }
-            }
+            None => self.weights.add_each(simd, target, source, added, entry),
             Some(factor) => {
                 for &[from, to] in added {
                     self.weights.add_product(&mut target[run(to)], &source[run(from)], factor);
                 }
             }
         }
-    }
-}
-
-/// Copies `count` runs of `lanes` lanes, which lie a step apart on each side.
-#[inline(always)]
-fn copy_strided<Lane: Copy>(
-    target: &mut [Lane],
-    target_step: usize,
-    source: &[Lane],
-    source_step: usize,
-    lanes: usize,
-    count: usize,
-) {
-    for index in 0..count {
-        target[index * target_step..][..lanes].copy_from_slice(&source[index * source_step..][..lanes]);
     }
 }

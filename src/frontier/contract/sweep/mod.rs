@@ -1,8 +1,10 @@
 //! Sweeps: a wide table takes in many links, a window at a time, in one pass over memory for each window.
 
+mod interleave;
 mod kernel;
 mod prefetch;
 mod program;
+mod step;
 
 use fearless_simd::dispatch;
 use rayon::prelude::*;
@@ -17,10 +19,13 @@ use crate::frontier::weights::{Weights, trimmed};
 use crate::frontier::window::Window;
 pub use kernel::Scratch;
 use kernel::{Group, Kernel, Registers, Side, VECTOR_BYTES};
-use program::{Digits, Factor, Link, Program};
+use program::{Digits, Program};
+use step::{Factor, Link};
 
 /// Bits. A table is measured when one more pass might otherwise need a longer stride.
 const LIKELY_GROWTH: u64 = 20;
+/// In a batch. More would not spread the cost of reading the program much further.
+const MOST_GROUPS: usize = 64;
 /// A smaller table is in cache already.
 const PREFETCHED_BYTES: usize = 4 << 20;
 
@@ -179,11 +184,10 @@ fn run_groups<W: Weights>(run: &Run<W>, kernel: &Kernel<W>, groups: &[Group], sh
     for class in groups.chunk_by(|one, next| one.class == next.class) {
         let entries = Registers::new(kernel.program, kernel.input.layout.far_end, class[0].class).entries;
         // As many groups as the cache holds, or else as few as fill their vectors well.
-        let roomy = (run.settings.cache_bytes / VECTOR_BYTES / entries.max(1)).min(64 * stride / vector);
-        let well_filled =
-            |vectors: &usize| vectors * vector % stride * 4 <= vectors * vector && vectors * vector >= stride;
-        let count =
-            (roomy.max(stride / vector).max(1)..).find(well_filled).map_or(1, |vectors| vectors * vector / stride);
+        let roomy = (run.settings.cache_bytes / VECTOR_BYTES / entries.max(1)).min(MOST_GROUPS * stride / vector);
+        let well_filled = |&lanes: &usize| lanes >= stride && lanes % stride * 8 <= lanes;
+        let sizes = (roomy.max(stride / vector)..).map(|vectors| vectors * vector);
+        let count = sizes.into_iter().find(well_filled).map_or(1, |lanes| lanes / stride);
         batches.extend(class.chunks(count).map(|batch| (batch, batch.len() * entries)));
         total += class.len() * entries;
     }
