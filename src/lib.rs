@@ -26,6 +26,7 @@ mod monitor;
 mod options;
 mod path;
 mod prune;
+mod random;
 mod read;
 mod search;
 mod tuning;

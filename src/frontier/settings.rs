@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::random::Random;
+use crate::random::Random;
 use crate::{SimdLevel, Tuning};
 
 pub struct Settings {

@@ -2,7 +2,7 @@
 
 use super::cost::Piece;
 use super::tree::{Id, Tree};
-use crate::frontier::random::Random;
+use crate::random::Random;
 
 /// Changes the joins below `top` that were made since `mark`, for about `work`, cooling from `heat`.
 pub fn anneal(tree: &mut Tree, top: Id, mark: Id, heat: f64, work: f64, random: &mut Random) {

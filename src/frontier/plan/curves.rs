@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::region::{Corner, NONE, Region};
 use crate::Move;
 use crate::frontier::network::Junction;
-use crate::frontier::random::Random;
+use crate::random::Random;
 
 /// How the length of a curve is measured. Plainly, it is the logarithm of the states that it carries.
 #[derive(Clone, Copy, Default)]

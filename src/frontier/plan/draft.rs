@@ -6,7 +6,7 @@ use super::nested;
 use super::region::Region;
 use super::tree::{Id, Tree};
 use crate::frontier::network::Junction;
-use crate::frontier::random::Random;
+use crate::random::Random;
 
 const AXES: [[f32; 2]; 4] = [[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]];
 

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::region::Region;
 use super::tree::{Id, Tree};
-use crate::frontier::random::Random;
+use crate::random::Random;
 
 pub struct Taste {
     /// From 0 to 1: how far a union is judged by its growth rather than its size.

@@ -12,8 +12,8 @@ mod search;
 mod tree;
 
 use super::network::{Network, Role};
-use super::random::Random;
 use crate::Error;
+use crate::random::Random;
 use cost::Piece;
 use draft::Drafter;
 use merge::Owners;

@@ -8,8 +8,8 @@ use super::boundary::FarEnd;
 use super::network::Network;
 use super::plan::cost::{MAX_RECIPE, Method};
 use super::plan::{Id, Tree};
-use super::random::Random;
 use super::settings::Settings;
+use crate::random::Random;
 pub use passes::Pass;
 
 /// Tasks that need more memory run one at a time, each on all workers.
