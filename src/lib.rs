@@ -1,6 +1,6 @@
 //! Counts, lists and finds the simple paths through a grid maze, exactly.
 //!
-//! [`read`] a [`Maze`] from text or build one with [`Maze::from_fn`], then [`count`] its paths.
+//! [`read`] a [`Maze`] from text, build one with [`Maze::from_fn`] or [`generate`] one, then [`count`] its paths.
 //! [`info`] says beforehand what the count will cost. [`first`] and [`shortest`] find one path. [`paths`]
 //! iterates over all of them, and [`list`] and [`visit`] go through them on every core.
 //!
@@ -20,6 +20,7 @@ mod count;
 mod error;
 mod find;
 mod frontier;
+mod generate;
 mod maze;
 mod memory;
 mod monitor;
@@ -38,6 +39,7 @@ pub use dashu_int::UBig;
 pub use error::Error;
 pub use find::{Paths, first, list, paths, shortest, visit};
 pub use frontier::Forecast;
+pub use generate::{MazeKind, generate};
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;
 pub use options::{Engine, Options};

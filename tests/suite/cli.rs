@@ -110,3 +110,25 @@ fn a_listing_that_has_nothing_more_to_write_still_ends_with_its_reader() {
     assert_eq!(listing, (0, String::new(), String::new()));
     assert_eq!(head.join().unwrap().unwrap().unwrap(), "D");
 }
+
+#[test]
+fn a_seed_always_generates_the_same_maze() {
+    let looped = "101011111110\n101010000010\n101110111110\n100010100010\n111010101010\n101000101010\n111111111111\n";
+    assert_eq!(run("generate looped 7x12 --seed 1 --openings 2", ""), (0, looped.into(), String::new()));
+    assert_ne!(run("generate looped 7x12 --seed 2 --openings 2", "").1, looped);
+    let scatter = "111001101111\n001011101110\n001100110111\n010111111111\n";
+    assert_eq!(run("generate scatter 4x12 --seed 1", "").1, scatter);
+}
+
+#[test]
+fn generate_prints_every_row() {
+    assert_eq!(run("generate open 30000x3", "").1, OPEN_3X3.repeat(10_000));
+    assert_eq!(run("generate scatter 2x3 --wall-percent 100 --allow-no-path", "").1, "100\n001\n");
+}
+
+#[test]
+fn generate_refuses_what_cannot_be_made() {
+    assert_fails("generate open 12", "", 2, &["ROWSxCOLUMNS"]);
+    assert_fails("generate looped 5x5 --openings 5", "", 2, &["room for 4"]);
+    assert_fails("generate perfect 40000x40000", "", 3, &["past the limit"]);
+}

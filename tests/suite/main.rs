@@ -5,6 +5,7 @@ mod against_oracle;
 mod cli;
 mod configurations;
 mod finding;
+mod generating;
 mod grids;
 mod limits;
 #[path = "../oracle/mod.rs"]

@@ -33,6 +33,9 @@ pub enum Command {
     Shortest(Query),
     /// Show how the maze was read, what pruning leaves, and what a count would cost
     Info(Query),
+    /// Print a seeded maze as rows of 1 (open) and 0 (wall)
+    #[command(subcommand, subcommand_value_name = "KIND", subcommand_help_heading = "Kinds")]
+    Generate(crate::generate::Kind),
 }
 
 #[derive(Args)]

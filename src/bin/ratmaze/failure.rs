@@ -33,9 +33,8 @@ impl From<Error> for Failure {
 impl Failure {
     pub fn status(&self) -> ExitCode {
         ExitCode::from(match self {
-            Failure::Read(_, Error::TooLarge { .. }) | Failure::Work(Error::Memory { .. } | Error::Threads { .. }) => {
-                PAST_LIMIT
-            }
+            Failure::Read(_, Error::TooLarge { .. })
+            | Failure::Work(Error::TooLarge { .. } | Error::Memory { .. } | Error::Threads { .. }) => PAST_LIMIT,
             Failure::NoPath(_) => NO_PATH,
             _ => BAD_INPUT,
         })

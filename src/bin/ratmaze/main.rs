@@ -2,6 +2,7 @@
 
 mod args;
 mod failure;
+mod generate;
 mod output;
 mod progress;
 mod report;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         Command::First(query) => find(&query, ratmaze::first),
         Command::Shortest(query) => find(&query, ratmaze::shortest),
         Command::Info(query) => info(&query),
+        Command::Generate(kind) => generate::run(kind),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -29,7 +29,7 @@ pub fn print(result: &str) -> Result<(), Failure> {
     write(format!("{result}\n").as_bytes())
 }
 
-fn write(lines: &[u8]) -> Result<(), Failure> {
+pub fn write(lines: &[u8]) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     out.write_all(lines).and_then(|()| out.flush()).map_err(Failure::Write)
 }
