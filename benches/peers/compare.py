@@ -1,0 +1,179 @@
+"""Times ratmaze beside other path counters, checks that they agree, and prints a Markdown table."""
+
+import argparse
+import importlib.util
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import counters
+from counters import Result, WrongAnswerError, require_equal
+from pruning import pruned_edges
+from timing import CommandError, Stopwatch
+
+SEED = 1
+OPEN_SIDES = (16, 18, 20)
+FEW_WALLS_PERCENT = 2
+WIDE_SIDE = 18
+HEADER = (
+    "| Case | Against | Its time | ratmaze | Ratio | Its memory | ratmaze's memory |\n|---|---|--:|--:|--:|--:|--:|"
+)
+
+
+@dataclass(frozen=True)
+class Maze:
+    kind: str
+    side: int
+    amount: int | None = None
+    """The percentage of walls, or the extra openings."""
+
+    def __str__(self) -> str:
+        return f"{self.kind}-{self.side}" + ("" if self.amount is None else f"-{self.amount}")
+
+    def generate(self, binary: Path) -> list[str]:
+        command = [str(binary), "generate", self.kind, f"{self.side}x{self.side}", f"--seed={SEED}"]
+        if self.amount is not None:
+            command += ["--wall-percent" if self.kind == "scatter" else "--openings", str(self.amount)]
+        return subprocess.check_output(command, text=True).split()
+
+
+WALLED = (Maze("scatter", 16, 10), Maze("scatter", 20, 25), Maze("looped", 49, 80), Maze("looped", 99, 60))
+
+
+@dataclass
+class Comparison:
+    """Each public method measures one kind of case and prints its rows."""
+
+    binary: Path
+    fgpc: dict[int, Path]
+    ddpaths: Path | None
+    watch: Stopwatch
+    folder: Path
+
+    def __post_init__(self) -> None:
+        self._empty_grids: dict[int, Result | None] = {}
+
+    def open_grid(self, maze: Maze) -> None:
+        ours = self._ours(maze.generate(self.binary))
+        if self._has("FastGridPathCounter", maze, maze.side in self.fgpc):
+            self._row(maze, "FastGridPathCounter", self._empty_grid(maze.side, ours), ours)
+
+    def few_walls(self, maze: Maze) -> None:
+        rows = maze.generate(self.binary)
+        ours = self._ours(rows)
+        transposed = self._ours(["".join(column) for column in zip(*rows, strict=True)])
+        require_equal(f"the transpose of {maze}", transposed.count, ours.count)
+        if self._has("FastGridPathCounter", maze, maze.side in self.fgpc):
+            self._row(maze, "FastGridPathCounter, empty grid", self._empty_grid(maze.side), ours)
+
+    def walled(self, maze: Maze) -> None:
+        rows = maze.generate(self.binary)
+        ours, edges = self._ours(rows), pruned_edges(rows)
+        if self._has("TdZdd", maze, self.ddpaths is not None) and self.ddpaths:
+            self._checked_row(maze, "TdZdd", counters.tdzdd(self.watch, self.ddpaths, edges, self.folder), ours)
+        if self._has("Graphillion", maze, importlib.util.find_spec("graphillion") is not None):
+            self._checked_row(maze, "Graphillion", counters.graphillion(self.watch, edges, self.folder), ours)
+
+    def one_thread(self, maze: Maze) -> None:
+        rows = maze.generate(self.binary)
+        self._checked_row(maze, "ratmaze, one thread", self._ours(rows, threads=1), self._ours(rows))
+
+    def _ours(self, rows: list[str], threads: int | None = None) -> Result:
+        file = self.folder / "maze.txt"
+        file.write_text("\n".join(rows))
+        result = counters.ratmaze(self.watch, self.binary, file, threads or self.watch.threads)
+        if result is None:
+            raise CommandError("ratmaze timed out; raise --timeout")
+        return result
+
+    def _empty_grid(self, side: int, ours: Result | None = None) -> Result | None:
+        """FastGridPathCounter's checked result. Two cases need it, and it can take minutes."""
+        if side not in self._empty_grids:
+            ours = ours or self._ours(Maze("open", side).generate(self.binary))
+            theirs = counters.fast_grid_path_counter(self.watch, self.fgpc[side], ours.count)
+            if theirs:
+                require_equal(f"FastGridPathCounter on side {side}", theirs.count, ours.count)
+            self._empty_grids[side] = theirs
+        return self._empty_grids[side]
+
+    @staticmethod
+    def _has(peer: str, maze: Maze, present: bool) -> bool:
+        if not present:
+            print(f"{maze}: skipped {peer}, which is absent", file=sys.stderr)
+        return present
+
+    def _checked_row(self, maze: Maze, peer: str, theirs: Result | None, ours: Result) -> None:
+        if theirs:
+            require_equal(f"{peer} on {maze}", theirs.count, ours.count)
+        self._row(maze, peer, theirs, ours)
+
+    def _row(self, maze: Maze, peer: str, theirs: Result | None, ours: Result) -> None:
+        over, seconds = ("", theirs.seconds) if theirs else ("over ", self.watch.timeout)
+        times = [f"{over}{seconds:.3f} s", f"{ours.seconds:.3f} s", f"{over}{seconds / ours.seconds:.1f}x"]
+        memory = [f"{result.peak_bytes / 1e6:.0f} MB" if result else "timed out" for result in (theirs, ours)]
+        print("|", " | ".join([f"`{maze}`", peer, *times, *memory]), "|", flush=True)
+
+
+def cases(comparison: Comparison) -> dict[str, Callable[[], None]]:
+    groups = [
+        ("open", comparison.open_grid, [Maze("open", side) for side in OPEN_SIDES]),
+        ("few-walls", comparison.few_walls, [Maze("scatter", side, FEW_WALLS_PERCENT) for side in OPEN_SIDES]),
+        ("walled", comparison.walled, list(WALLED)),
+        ("threads", comparison.one_thread, [Maze("open", WIDE_SIDE)]),
+    ]
+    return {f"{group}/{maze}": partial(measure, maze) for group, measure, mazes in groups for maze in mazes}
+
+
+def program(text: str) -> Path:
+    path = Path(text).resolve()
+    if not path.is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return path
+
+
+def sized_program(text: str) -> tuple[int, Path]:
+    side, path = text.split("=", 1)
+    return int(side), program(path)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def main() -> None:
+    sys.set_int_max_str_digits(0)
+    release_build = Path(__file__).resolve().parents[2] / "target/release/ratmaze"
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("filter", nargs="?", default="", help="a regular expression for the cases, such as walled/ or open-16")
+    add("--ratmaze", type=program, default=str(release_build), help="the binary (default: the release build)")
+    add("--fgpc", type=sized_program, action="append", default=[], metavar="SIDE=PATH", help="FastGridPathCounter")
+    add("--tdzdd", type=program, metavar="PATH", help="TdZdd's ddpaths")
+    add("--runs", type=positive, default=3, help="the best of this many counts (default: %(default)s)")
+    add("--timeout", type=positive, default=60, help="seconds for each process (default: %(default)s)")
+    add("--threads", type=positive, default=2, help="for all but FastGridPathCounter (default: %(default)s)")
+    args = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as folder:
+        watch = Stopwatch(args.runs, args.timeout, args.threads)
+        known = cases(Comparison(args.ratmaze, dict(args.fgpc), args.tdzdd, watch, Path(folder)))
+        chosen = [measure for name, measure in known.items() if re.search(args.filter, name)]
+        if not chosen:
+            parser.error(f"the filter matches none of: {' '.join(known)}")
+        print(HEADER, flush=True)
+        try:
+            for measure in chosen:
+                measure()
+        except (CommandError, WrongAnswerError, OSError, subprocess.CalledProcessError) as error:
+            sys.exit(f"{parser.prog}: {error}")
+
+
+if __name__ == "__main__":
+    main()

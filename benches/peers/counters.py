@@ -1,0 +1,84 @@
+"""How each program is asked for a count. Each function returns None on a timeout."""
+
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pruning import Edge
+from timing import CommandError, Run, Stopwatch
+
+BARE_NUMBER = r"^(\d+)$"
+LARGEST_MODULUS = 2**63 - 1
+
+
+class WrongAnswerError(Exception):
+    """Two counts that must agree do not."""
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: float
+    peak_bytes: int
+    count: int
+
+
+def require_equal(what: str, count: int, expected: int) -> None:
+    if count != expected:
+        raise WrongAnswerError(f"{what}: {count} is not {expected}")
+
+
+def ratmaze(watch: Stopwatch, binary: Path, maze: Path, threads: int) -> Result | None:
+    return _best(watch.repeat(binary, "count", maze, "--threads", str(threads)), BARE_NUMBER)
+
+
+def fast_grid_path_counter(watch: Stopwatch, binary: Path, expected: int) -> Result | None:
+    """As many passes as determine a number the size of `expected`, joined by the Chinese remainder theorem."""
+    total, product = Result(0, 0, 0), 1
+    moduli = (modulus for modulus in range(LARGEST_MODULUS, 1, -2) if math.gcd(modulus, product) == 1)
+    while product <= expected:
+        modulus = next(moduli)
+        residue = _best(watch.repeat(binary, str(modulus)), r"solution = (\d+) mod")
+        if residue is None:
+            return None
+        count = total.count + product * ((residue.count - total.count) * pow(product, -1, modulus) % modulus)
+        total = Result(total.seconds + residue.seconds, max(total.peak_bytes, residue.peak_bytes), count)
+        product *= modulus
+    return total
+
+
+def tdzdd(watch: Stopwatch, binary: Path, edges: list[Edge], folder: Path) -> Result | None:
+    """The faster of `ddpaths` with and without its final reduction."""
+    goal = max(far for _, far in edges)
+    adjacent: list[list[str]] = [[] for _ in range(goal)]
+    for near, far in edges:
+        adjacent[near - 1].append(str(far))
+    graph, ends = folder / "graph.dat", folder / "ends.dat"
+    graph.write_text("".join(" ".join(line) + "\n" for line in adjacent))
+    ends.write_text(f"1 {goal}\n")
+    variants = (watch.repeat(binary, "-p", "-count", *flags, graph, ends) for flags in ([], ["-nored"]))
+    # An earlier line, which begins "#node", has a rounded count.
+    return _best((run for runs in variants for run in runs), r"^\s*#solution = (\d+)\s*$")
+
+
+def graphillion(watch: Stopwatch, edges: list[Edge], folder: Path) -> Result | None:
+    """The faster of row order and Graphillion's own."""
+    graph = folder / "graph.json"
+    graph.write_text(json.dumps(edges))
+    script = Path(__file__).with_name("graphillion_count.py")
+    variants = (watch.repeat(sys.executable, script, graph, order) for order in ("as-is", "greedy"))
+    return _best((run for runs in variants for run in runs), BARE_NUMBER)
+
+
+def _best(runs: Iterable[Run], answer_pattern: str) -> Result | None:
+    results: list[Result] = []
+    for run in runs:
+        answer = re.search(answer_pattern, run.output, re.MULTILINE)
+        if answer is None:
+            raise CommandError(f"no answer in: {run.output[-500:]}")
+        results.append(Result(run.seconds, run.peak_bytes, int(answer[1])))
+        require_equal("another run of the same program", results[-1].count, results[0].count)
+    return min(results, key=lambda result: result.seconds, default=None)
