@@ -67,7 +67,6 @@ impl Plan {
         monitor: &Monitor,
     ) -> Result<Plan, Error> {
         let settings = Settings::new(tuning);
-        let t0 = std::time::Instant::now();
         let links = bound::links(maze);
         let planning_bytes = links as f64 * BYTES_PER_LINK;
         let unplanned = |settings, width: usize| {
@@ -82,27 +81,12 @@ impl Plan {
             return unplanned(settings, square.max(mesh));
         }
         let network = Network::new(maze, gates.unwrap_or_default());
-        let t1 = t0.elapsed();
         let Some((tree, tops)) = plan::plan(&network, Limits { square, memory, monitor }, settings.scramble)? else {
             return unplanned(settings, HOPELESS_WIDTH);
         };
-        let t2 = t0.elapsed();
         let schedule = Schedule::new(&network, &tree, &tops, &settings);
         let bytes = planning_bytes + schedule.peak_bytes();
         let forecast = Forecast { width: schedule.width, seconds: schedule.cost * 1e-9, bytes, lower_bound: false };
-        if plan::knob("T", 0.0) > 0.0 {
-            eprint!(
-                "net {t1:.0?} plan {:.0?} (w {:.0}ms) sch {:.0?} | links {} width {} passes {} MB {:.0} forecast {:.3} ",
-                t2 - t1,
-                tree.work / 1e6,
-                t0.elapsed() - t2,
-                network.links.len(),
-                forecast.width,
-                schedule.passes.len(),
-                forecast.bytes / 1e6,
-                forecast.seconds
-            );
-        }
         Ok(Plan {
             settings,
             memory,
@@ -117,7 +101,6 @@ impl Plan {
         let Some((network, schedule)) = self.work.as_ref().filter(|_| bytes <= memory as f64) else {
             return Err(Error::Memory { need: bytes, lower_bound, limit: memory });
         };
-        let t0 = std::time::Instant::now();
         let inflation = inflation(self.settings.scramble, network.links.len());
         let factors: Vec<_> =
             inflation.iter().map(|factor| (factor.as_words().to_vec(), factor.bit_len() as u64)).collect();
@@ -125,9 +108,6 @@ impl Plan {
         let total = Exact::number(&Run::new(&Exact, &self.settings, memory, monitor).contract(schedule, &leaves)?);
         let (count, remainder) = total.div_rem(inflation.into_iter().product::<UBig>());
         assert!(remainder.is_zero(), "every path carries every factor");
-        if plan::knob("T", 0.0) > 0.0 {
-            eprintln!("run {:.3?}", t0.elapsed());
-        }
         Ok(count)
     }
 }
@@ -139,7 +119,7 @@ fn inflation(scramble: u64, links: usize) -> Vec<UBig> {
     }
     let mut random = Random::new(scramble);
     let factor = |_| {
-        let limbs = [1, 1, 2, 7, 50][random.below(5)];
+        let limbs = [1, 1, 2, 7, 70][random.below(5)];
         match random.below(12) {
             0 => (UBig::ONE << (64 * limbs)) - 1u8,
             1 => UBig::from_words(&(0..limbs).map(|_| random.word() | 1).collect::<Vec<_>>()),

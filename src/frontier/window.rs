@@ -76,8 +76,13 @@ impl Window {
         self.touched >> position & 1 == 1
     }
 
+    /// The positions inside the window, or those outside.
+    pub fn positions(&self, inside: bool) -> impl Iterator<Item = usize> {
+        (0..self.boundary.len()).filter(move |&position| self.holds(position) == inside)
+    }
+
     /// The census of the slots inside the window, or of those outside.
     pub fn census(&self, inside: bool) -> Census {
-        Census::of(self.boundary.iter().enumerate().filter(|&(i, _)| self.holds(i) == inside).map(|(_, slot)| slot))
+        Census::of(self.positions(inside).map(|position| &self.boundary[position]))
     }
 }

@@ -11,8 +11,7 @@ pub fn anneal(tree: &mut Tree, top: Id, mark: Id, heat: f64, work: f64, random: 
     while tree.work < start + work && joins.len() > 1 {
         let temperature = heat * (1.0 - (tree.work - start) / work);
         // Joins far below the mean cost hardly matter: they move freely, and are visited less.
-        let floor = joins.iter().map(|&id| tree[id].cost).sum::<f64>() / joins.len() as f64
-            * crate::frontier::plan::knob("FLOOR", 0.01);
+        let floor = joins.iter().map(|&id| tree[id].cost).sum::<f64>() / joins.len() as f64 / 100.0;
         for &id in &joins {
             let dice = random.word();
             if tree[id].cost > floor || dice >> 2 & 3 == 0 {

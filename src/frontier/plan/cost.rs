@@ -10,6 +10,8 @@ pub const MAX_SLOTS: usize = 60;
 /// The growth of a count with each face that a piece encloses. It is at most 1, and about this on open ground.
 const BITS_PER_FACE: f32 = 0.8;
 
+const ROOMY_BYTES: f64 = 4e9;
+
 /// A join with more products is not listed as a recipe.
 pub const MAX_RECIPE: f64 = 8000.0;
 
@@ -79,7 +81,8 @@ impl Piece {
         (self.links, self.exits) = (a.links + b.links, a.exits + b.exits);
         self.bits = a.bits + b.bits + BITS_PER_FACE * (gluing.shared - 1) as f32;
         self.states = states(Census::of(&self.boundary), FarEnd::of(self.exits, stage_exits)).max(1.0);
-        Some(self.cost_from(a, b, &gluing))
+        let (cost, method) = self.cost_from(a, b, &gluing);
+        Some((cost * self.crowding(), method))
     }
 
     pub fn is_link(&self) -> bool {
@@ -98,6 +101,11 @@ impl Piece {
 
     pub fn bytes(&self) -> f64 {
         self.states * 8.0 * (self.total_bits() / 64.0 + 1.0).floor()
+    }
+
+    /// A factor on the cost that is no time: it steers plans away from tables that few machines could hold.
+    pub fn crowding(&self) -> f64 {
+        1.0 + (self.states * 8.0 * self.limbs() / ROOMY_BYTES).powi(2).min(100.0)
     }
 
     /// The cost of taking in one link in a sweep.
@@ -136,5 +144,5 @@ impl Piece {
 /// The cost of multiplying numbers of so many limbs.
 pub fn product_cost(one: f64, other: f64) -> f64 {
     let (long, short) = (one.max(other), one.min(other));
-    0.45 * long * if short < 40.0 { short } else { (40.0 * short).sqrt() } + short
+    long * (1.0 + 0.8 * if short < 30.0 { short } else { (30.0 * short).sqrt() })
 }

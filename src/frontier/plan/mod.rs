@@ -24,13 +24,6 @@ pub use tree::{Id, Node, Tree};
 /// A sweep along it would add its ever longer numbers once for each rung.
 const LONG_LADDER: usize = 10_000;
 
-pub fn knob(name: &'static str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_string(), v.parse().ok()?))).collect()
-    });
-    KNOBS.iter().find(|k| k.0 == name).map_or(default, |k| k.1)
-}
-
 /// The trees and the top of each stage's, or `None` if some stage is too wide for any table.
 pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(Tree, Vec<Id>)>, Error> {
     let mut tree = Tree { nodes: Vec::with_capacity(3 * network.links.len()), ..Tree::default() };

@@ -3,7 +3,6 @@
 use super::anneal::anneal;
 use super::cost::{Method, Piece, open_states};
 use super::draft::{Drafter, Style};
-use super::knob;
 use super::tree::Id;
 use crate::{Error, Monitor};
 
@@ -17,7 +16,7 @@ const MOST_GAIN: f64 = 200.0;
 const QUICK_WORK: f64 = 5e7;
 
 const FIRST_STYLES: [Style; 6] =
-    [Style::Straight(0), Style::Greedy, Style::Straight(1), Style::Straight(2), Style::Straight(3), Style::Dissected];
+    [Style::Greedy, Style::Straight(0), Style::Straight(1), Style::Straight(2), Style::Straight(3), Style::Dissected];
 const LATER_STYLES: [Style; 6] =
     [Style::Greedy, Style::Slanted, Style::Slanted, Style::Mixed, Style::Mixed, Style::Dissected];
 
@@ -38,16 +37,13 @@ pub fn search(drafter: &mut Drafter, atoms: &[Id], limits: Limits) -> Result<Opt
         openers[usize::from(!is_open_ground)..].iter().find_map(|&style| drafter.draft(atoms, style, f64::INFINITY));
     let mut styles = FIRST_STYLES;
     if is_open_ground {
-        styles[0] = Style::Corridors;
+        styles[1] = Style::Corridors;
     }
     let mut styles = styles.into_iter();
     while let Some(top) = best {
         limits.monitor.check()?;
         let (cost, work) = (drafter.tree[top].total, drafter.tree.work - start);
-        let left = (knob("EFFORT", EFFORT) * cost).min(MOST_WORK) - work;
-        if knob("V", 0.0) > 1.0 {
-            eprintln!("{cost:.3e} work {work:.2e}");
-        }
+        let left = (EFFORT * cost).min(MOST_WORK) - work;
         if left <= 0.0 {
             break;
         }
@@ -82,35 +78,23 @@ fn improve(drafter: &mut Drafter, joins: &[Id], first_join: Id, work: f64) {
     let tree = &*drafter.tree;
     let (old, mark) = (tree[old_joins[0]].total, tree.mark());
     let fixed: f64 = atoms.iter().map(|&atom| tree[atom].total).sum();
-    let polish =
-        (work * knob("POLISH", 0.2)).min(EFFORT * (old - fixed)).min(1e6 * atoms.len() as f64).min(MOST_WORK / 30.0);
-    let mut name = String::from("anneal");
-    let top = if drafter.random.fraction() < knob("PA", 0.15) {
+    let polish = (work / 5.0).min(EFFORT * (old - fixed)).min(1e6 * atoms.len() as f64).min(MOST_WORK / 30.0);
+    let top = if drafter.random.below(7) == 0 {
         let copies: Vec<Id> = (mark..).take(old_joins.len()).collect();
         drafter.tree.nodes.resize(mark as usize + copies.len(), Default::default());
         drafter.tree.copy(&old_joins, &copies);
         Some(mark)
     } else {
         let style = LATER_STYLES[drafter.random.below(LATER_STYLES.len())];
-        name = format!("{style:?}");
         // A rough draft may still win once it is polished.
-        drafter.draft(&atoms, style, fixed + knob("ROUGH", 10.0) * (old - fixed))
+        drafter.draft(&atoms, style, fixed + 10.0 * (old - fixed))
     };
     if let Some(top) = top {
-        let heat = drafter.random.scale(knob("H0", 0.02), knob("H1", 0.3));
-        let rough = drafter.tree[top].total;
-        if rough >= old {
+        let heat = drafter.random.scale(0.02, 0.3);
+        if drafter.tree[top].total >= old {
             anneal(drafter.tree, top, mark, heat, polish, &mut drafter.random);
         }
         if drafter.tree[top].total - fixed < 0.95 * (old - fixed) {
-            if knob("V", 0.0) > 0.0 {
-                eprintln!(
-                    "{name} atoms {} heat {heat:.3} polish {polish:.1e}: {old:.2e} -> {rough:.2e} -> {:.2e} work {:.2e}",
-                    atoms.len(),
-                    drafter.tree[top].total,
-                    drafter.tree.work
-                );
-            }
             let (new_joins, _) = drafter.tree.split(top, |id| id < mark);
             drafter.tree.copy(&new_joins, &old_joins);
         }

@@ -15,6 +15,13 @@ pub struct Node {
     pub total: f64,
 }
 
+impl Node {
+    /// The forecast for the join, in nanoseconds on one core.
+    pub fn time(&self) -> f64 {
+        self.cost / self.piece.crowding()
+    }
+}
+
 #[derive(Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,

@@ -156,13 +156,13 @@ impl Builder<'_> {
             return self.visit_sweep(id, [a, b], FarEnd::of(node.piece.exits, stage_exits));
         }
         let (op, quiet_cost) = if method == Method::Recipe {
-            (Op::SmallJoin, node.cost)
+            (Op::SmallJoin, node.time())
         } else {
-            (Op::Join { cost: node.cost as f32 }, 0.0)
+            (Op::Join { cost: node.time() as f32 }, 0.0)
         };
         let bytes =
             node.piece.states * 8.0 * ((tree[a].piece.total_bits() + tree[b].piece.total_bits()) / 64.0 + 1.0).floor();
-        let added = Open { cost: node.cost, quiet_cost, peak_bytes: bytes, bytes, ..Open::default() };
+        let added = Open { cost: node.time(), quiet_cost, peak_bytes: bytes, bytes, ..Open::default() };
         // The dearer side goes first, while no other table is held.
         let [first, second] = if tree[a].total >= tree[b].total { [a, b] } else { [b, a] };
         self.todo.extend([Todo::Apply(op, 2, added, true), Todo::Visit(second), Todo::Visit(first)]);

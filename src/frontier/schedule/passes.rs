@@ -3,13 +3,18 @@
 use std::collections::VecDeque;
 
 use crate::frontier::boundary::{Census, FarEnd, Gluing, Slot, wrap};
-use crate::frontier::plan::{Id, Tree, cost, knob};
+use crate::frontier::plan::{Id, Tree, cost};
 use crate::frontier::window::Window;
 
 /// How far a link may be moved forward in the plan's order.
 const LOOKAHEAD: usize = 64;
 /// A table is moved once it has grown by so many bits, rather than given that much room to widen.
 const MOST_ROOM: f64 = 512.0;
+
+/// The mean size of a group that a window aims for. Tuned on open grids from 14 to 22 wide.
+const GROUP_BYTES: f64 = 6e5;
+/// Nanoseconds. A sweep that costs more is worth arranging twice.
+const COSTLY_SWEEP: f64 = 5e7;
 
 pub struct Pass {
     /// How many links it takes from the stack.
@@ -69,14 +74,24 @@ fn prospect(window: &Window, link: &[Slot]) -> Option<Prospect> {
 fn window_keys(census: Census, states: f64, limbs: f64) -> f64 {
     let keys = 2f64.powi(census.binary as i32) * 3f64.powi(census.ternary as i32);
     let block_bytes = states / keys * 8.0 * limbs.max(8.0);
-    (knob("CACHE", 6e5) / block_bytes)
-        .clamp(knob("MINK", 100.0), knob("MAXK", 800.0))
-        .min((states * limbs / knob("COMP", 1000.0)).max(50.0))
+    (GROUP_BYTES / block_bytes).clamp(100.0, 800.0).min((states * limbs / 1000.0).max(50.0))
 }
 
 /// `steps` are the joins from `base` upward, each with the link that it takes in.
 /// `forced_keys` overrides the size of the windows.
 pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, forced_keys: Option<f64>) -> Sweep {
+    let usual = arrange_within(tree, base, steps, far_end, |keys| forced_keys.unwrap_or(keys));
+    if forced_keys.is_some() || usual.passes.iter().map(|pass| pass.cost).sum::<f64>() < COSTLY_SWEEP {
+        return usual;
+    }
+    // A row takes a whole number of passes, so smaller windows may well need no more.
+    let smaller = arrange_within(tree, base, steps, far_end, |keys| keys / 2.0);
+    let is_as_good =
+        10 * smaller.passes.len() <= 11 * usual.passes.len() && smaller.peak_bytes <= 1.1 * usual.peak_bytes;
+    if is_as_good { smaller } else { usual }
+}
+
+fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, adjust: impl Fn(f64) -> f64) -> Sweep {
     let mut pending: VecDeque<Id> = steps.iter().map(|step| step.1).collect();
     let mut window = Window::new(&tree[base].piece.boundary);
     let (mut links, mut passes, mut tables) = (Vec::new(), Vec::new(), Vec::new());
@@ -84,7 +99,7 @@ pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, force
         let (first, census) = (links.len(), Census::of(&window.boundary));
         let near = steps[first..].iter().take(LOOKAHEAD / 4).map(|step| &tree[step.0].piece);
         let near = near.max_by(|a, b| a.states.total_cmp(&b.states)).unwrap_or(&tree[base].piece);
-        let limit = forced_keys.unwrap_or_else(|| window_keys(Census::of(&near.boundary), near.states, near.limbs()));
+        let limit = adjust(window_keys(Census::of(&near.boundary), near.states, near.limbs()));
         let (mut keys, mut most_keys) = (1.0f64, 1.0f64);
         window.touched = 0;
         loop {
@@ -109,7 +124,7 @@ pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, force
         }
         assert!(links.len() > first, "some link of a disc always glues");
         let after = Census::of(&window.boundary);
-        let cost = steps[first..links.len()].iter().map(|step| tree[step.0].cost).sum();
+        let cost = steps[first..links.len()].iter().map(|step| tree[step.0].time()).sum();
         passes.push(Pass {
             links: links.len() - first,
             in_place: after == census,

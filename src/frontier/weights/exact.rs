@@ -5,8 +5,9 @@ use fearless_simd::{prelude::*, u64x8};
 
 use super::{Weights, trimmed};
 
-/// From this many limbs in both factors, `dashu`'s subquadratic product repays its allocations.
-const LONG_FACTOR: usize = 40;
+/// From so many limbs in the shorter factor, and limb products, `dashu`'s faster loops repay its allocations.
+const LONG_FACTOR: usize = 6;
+const LONG_PRODUCT: usize = 300;
 
 pub struct Exact;
 
@@ -64,7 +65,7 @@ impl Weights for Exact {
     fn add_product(&self, sum: &mut [u64], run: &[u64], factor: &[u64]) {
         let (run, factor) = (trimmed(run), trimmed(factor));
         let (long, short) = if run.len() >= factor.len() { (run, factor) } else { (factor, run) };
-        if short.len() >= LONG_FACTOR {
+        if short.len() >= LONG_FACTOR && short.len() * long.len() >= LONG_PRODUCT {
             return add_long_product(sum, long, short);
         }
         for (shift, &limb) in short.iter().enumerate() {
@@ -177,6 +178,17 @@ mod tests {
         let mut sum = vec![0; 32];
         dispatch!(Level::new(), simd => Exact.add_each(simd, &mut sum, &source, &[[0, 1], [2, 0], [1, 1], [2, 1]], 16));
         assert_eq!(sum, [entry(&[u64::MAX, 5]), entry(&[u64::MAX, 5, 0, 0, 0, 0, 0, 0, 0, 1])].concat());
+    }
+
+    #[test]
+    fn products_of_every_length_are_exact() {
+        for (long, short) in [(1, 1), (9, 3), (4, 4), (30, 7), (130, 127), (140, 128)] {
+            let (one, other, mut sum) = (vec![u64::MAX; long], vec![u64::MAX; short], vec![u64::MAX; long + short]);
+            sum.push(0);
+            let expected = Exact::number(&sum) + Exact::number(&one) * Exact::number(&other);
+            Exact.add_product(&mut sum, &one, &other);
+            assert_eq!(Exact::number(&sum), expected);
+        }
     }
 
     #[test]

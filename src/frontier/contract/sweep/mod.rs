@@ -1,13 +1,11 @@
 //! Sweeps: a wide table takes in many links, a window at a time, in one pass over memory for each window.
 
+mod batches;
 mod interleave;
 mod kernel;
 mod prefetch;
 mod program;
 mod step;
-
-use fearless_simd::dispatch;
-use rayon::prelude::*;
 
 use super::Run;
 use super::layout::{Key, Layout, Seating, plain_seating};
@@ -18,16 +16,12 @@ use crate::frontier::schedule::Pass;
 use crate::frontier::weights::{Weights, trimmed};
 use crate::frontier::window::Window;
 pub use kernel::Scratch;
-use kernel::{Group, Kernel, Registers, Side, VECTOR_BYTES};
+use kernel::{Kernel, Side};
 use program::{Digits, Program};
 use step::{Factor, Link};
 
 /// Bits. A table is measured when one more pass might otherwise need a longer stride.
 const LIKELY_GROWTH: u64 = 20;
-/// In a batch. More would not spread the cost of reading the program much further.
-const MOST_GROUPS: usize = 64;
-/// A smaller table is in cache already.
-const PREFETCHED_BYTES: usize = 4 << 20;
 
 /// Takes `links` into `table`. `spare` is memory that an earlier pass left, and gets what this one leaves.
 pub fn sweep<'a, W: Weights>(
@@ -61,7 +55,7 @@ pub fn sweep<'a, W: Weights>(
         }
     }
 
-    let groups = groups([&before, &after], [&old_layout, &layout], program.gaps);
+    let groups = batches::groups([&before, &after], [&old_layout, &layout], program.gaps);
     let input = Shared::new(&mut table.lanes);
     let output = fresh.as_mut().map(|fresh| Shared::new(fresh));
     let register =
@@ -94,7 +88,7 @@ pub fn sweep<'a, W: Weights>(
                 .collect(),
         },
     };
-    let measures = run_groups(run, &kernel, &groups, share)?;
+    let measures = batches::run(run, &kernel, &groups, share)?;
     let bits = kernel.measure.map_or(bits, |bits| bits.min(sum_of_powers(&measures)));
 
     if let Some(fresh) = fresh {
@@ -135,17 +129,13 @@ fn survey<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> (
     (Window { boundary: table.boundary.clone(), touched }, growth)
 }
 
-fn positions(window: &Window, inside: bool) -> impl Iterator<Item = usize> {
-    (0..window.boundary.len()).filter(move |&position| window.holds(position) == inside)
-}
-
 /// The onlookers keep their seats, and the window's new slots take the seats of its old ones.
 fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Seating {
     let old = table.seating.as_deref().cloned().unwrap_or_else(|| plain_seating(&before.boundary));
     let by_kind = |window: &Window| {
-        let mut inside: Vec<usize> = positions(window, true).collect();
+        let mut inside: Vec<usize> = window.positions(true).collect();
         inside.sort_by_key(|&position| window.boundary[position].kind().digits().len());
-        inside.into_iter().chain(positions(window, false).collect::<Vec<_>>())
+        inside.into_iter().chain(window.positions(false).collect::<Vec<_>>())
     };
     let mut seating = old.clone();
     by_kind(after).zip(by_kind(before)).for_each(|(new, was)| seating[new] = old[was]);
@@ -153,58 +143,6 @@ fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Seat
 }
 
 fn key(window: &Window, layout: &Layout, digits: Digits) -> Key {
-    let keys = positions(window, true).filter_map(|position| layout.key(position, program::digit(digits, position)));
+    let keys = window.positions(true).filter_map(|position| layout.key(position, program::digit(digits, position)));
     keys.fold(Key::default(), |sum, key| sum + key)
-}
-
-/// Every key of the onlookers, sorted by class.
-fn groups(windows: [&Window; 2], layouts: [&Layout; 2], gaps: u32) -> Vec<Group> {
-    let onlookers: Vec<usize> = positions(windows[0], false).collect();
-    // Each run of onlookers between gaps: its first onlooker, and its positions as bits.
-    let mut runs: Vec<(usize, u32)> = Vec::new();
-    for (index, position) in onlookers.iter().enumerate() {
-        match runs.last_mut() {
-            Some((_, run)) if gaps >> index & 1 == 0 => *run |= 1 << position,
-            _ => runs.push((index, 1 << position)),
-        }
-    }
-    let class = |key: Key| runs.iter().map(|&(first, run)| ((1 << (key.ends & run).count_ones()) - 1) << first).sum();
-    let keys =
-        layouts[0].keys(onlookers.iter().copied()).into_iter().zip(layouts[1].keys(positions(windows[1], false)));
-    let mut groups: Vec<Group> = keys.map(|(input, output)| Group { class: class(input), input, output }).collect();
-    groups.sort_by_key(|group| group.class);
-    groups
-}
-
-/// Gives each batch's measure.
-#[allow(unsafe_code)]
-fn run_groups<W: Weights>(run: &Run<W>, kernel: &Kernel<W>, groups: &[Group], share: f64) -> Result<Vec<u64>, Error> {
-    let (stride, vector) = (kernel.output.stride, Kernel::<W>::VECTOR);
-    let (mut batches, mut total) = (Vec::new(), 0);
-    for class in groups.chunk_by(|one, next| one.class == next.class) {
-        let entries = Registers::new(kernel.program, kernel.input.layout.far_end, class[0].class).entries;
-        // As many groups as the cache holds, or else as few as fill their vectors well.
-        let roomy = (run.settings.cache_bytes / VECTOR_BYTES / entries.max(1)).min(MOST_GROUPS * stride / vector);
-        let well_filled = |&lanes: &usize| lanes >= stride && lanes % stride * 8 <= lanes;
-        let sizes = (roomy.max(stride / vector)..).map(|vectors| vectors * vector);
-        let count = sizes.into_iter().find(well_filled).map_or(1, |lanes| lanes / stride);
-        batches.extend(class.chunks(count).map(|batch| (batch, batch.len() * entries)));
-        total += class.len() * entries;
-    }
-    let prefetches = kernel.input.layout.states * kernel.input.stride * size_of::<W::Lane>() >= PREFETCHED_BYTES;
-    let run_batch = |index: usize| {
-        run.monitor.check()?;
-        let (batch, entries) = batches[index];
-        let next = batches.get(index + 1).filter(|_| prefetches).map_or(&[][..], |next| next.0);
-        let scratch = &mut run.worker().scratch;
-        // SAFETY: `groups` lists each key of the onlookers once, and the batches do not overlap.
-        let measure = dispatch!(run.level, simd => unsafe { kernel.run(simd, batch, next, scratch) });
-        run.monitor.advance(share * entries as f64 / total.max(1) as f64);
-        Ok(measure)
-    };
-    if total * stride >= run.settings.parallel_lanes {
-        (0..batches.len()).into_par_iter().with_max_len(8).map(run_batch).collect()
-    } else {
-        (0..batches.len()).map(run_batch).collect()
-    }
 }
