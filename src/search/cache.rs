@@ -4,17 +4,18 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::{Mutex, MutexGuard};
 
 use foldhash::fast::FixedState;
+use rayon::prelude::*;
 
 /// Each key has one slot, and evicts what was there. Whole keys are compared, so a hit is never false.
 pub(super) struct Cache<K, V> {
     slots: Vec<Mutex<Option<(K, V)>>>,
 }
 
-impl<K: Eq + Hash, V> Cache<K, V> {
+impl<K: Eq + Hash + Send, V: Send> Cache<K, V> {
     pub const SLOT_BYTES: usize = size_of::<Mutex<Option<(K, V)>>>();
 
     pub fn new(slots: usize) -> Self {
-        Cache { slots: (0..slots).map(|_| Mutex::new(None)).collect() }
+        Cache { slots: (0..slots).into_par_iter().with_min_len(1 << 14).map(|_| Mutex::new(None)).collect() }
     }
 
     /// What `read` makes of the value for `key`, if it is here.

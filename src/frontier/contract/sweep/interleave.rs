@@ -18,21 +18,18 @@ macro_rules! in_bundles {
     };
 }
 
-/// Fills a register whose weights have `stride` lanes from `count` blocks whose weights have `block_stride`.
+/// Fills a register of `len` entries, whose weights have `stride` lanes, from `count` blocks whose weights have `block_stride`.
 #[inline(always)]
 pub fn gather<'a, Lane: Copy + 'a>(
     register: &mut [Lane],
-    entry: usize,
+    [len, entry]: [usize; 2],
     stride: usize,
     count: usize,
     block: impl Fn(usize) -> &'a [Lane],
     block_stride: usize,
 ) {
-    if count == 1 && entry == block_stride {
-        return register.copy_from_slice(block(0));
-    }
     let done = if block_stride <= stride {
-        in_bundles!(block_stride, gather_bundles(register, entry, stride, count, &block))
+        in_bundles!(block_stride, gather_bundles(register, [len, entry], stride, count, &block))
     } else {
         0
     };
@@ -47,15 +44,17 @@ pub fn gather<'a, Lane: Copy + 'a>(
 #[inline(always)]
 fn gather_bundles<'a, Lane: Copy + 'a, const STRIDE: usize, const BUNDLE: usize>(
     register: &mut [Lane],
-    entry: usize,
+    [len, entry]: [usize; 2],
     stride: usize,
     count: usize,
     block: &impl Fn(usize) -> &'a [Lane],
 ) -> usize {
     let bundled = if stride == STRIDE { count / BUNDLE * BUNDLE } else { 0 };
     for first in (0..bundled).step_by(BUNDLE) {
-        let len = block(first).len() / STRIDE;
-        let blocks: [&[[Lane; STRIDE]]; BUNDLE] = std::array::from_fn(|i| &block(first + i).as_chunks().0[..len]);
+        let mut blocks: [&[[Lane; STRIDE]]; BUNDLE] = [&[]; BUNDLE];
+        for (index, weights) in (first..).zip(&mut blocks) {
+            *weights = &block(index).as_chunks().0[..len];
+        }
         for state in 0..len {
             let weights = register[state * entry + first * STRIDE..][..BUNDLE * STRIDE].as_chunks_mut::<STRIDE>().0;
             for (weight, block) in weights.iter_mut().zip(&blocks) {
@@ -75,15 +74,12 @@ fn gather_bundles<'a, Lane: Copy + 'a, const STRIDE: usize, const BUNDLE: usize>
 #[inline(always)]
 pub fn scatter<'a, Lane: Copy + 'a>(
     register: &[Lane],
-    entry: usize,
+    [len, entry]: [usize; 2],
     stride: usize,
     count: usize,
     block: impl Fn(usize) -> &'a mut [Lane],
 ) {
-    if entry == stride {
-        return block(0).copy_from_slice(register);
-    }
-    for index in in_bundles!(stride, scatter_bundles(register, entry, count, &block))..count {
+    for index in in_bundles!(stride, scatter_bundles(register, [len, entry], count, &block))..count {
         for (entry, weight) in register.chunks_exact(entry).zip(block(index).chunks_exact_mut(stride)) {
             weight.copy_from_slice(&entry[index * stride..][..stride]);
         }
@@ -93,11 +89,11 @@ pub fn scatter<'a, Lane: Copy + 'a>(
 #[inline(always)]
 fn scatter_bundles<'a, Lane: Copy + 'a, const STRIDE: usize, const BUNDLE: usize>(
     register: &[Lane],
-    entry: usize,
+    [len, entry]: [usize; 2],
     count: usize,
     block: &impl Fn(usize) -> &'a mut [Lane],
 ) -> usize {
-    let (len, bundled) = (register.len() / entry, count / BUNDLE * BUNDLE);
+    let bundled = count / BUNDLE * BUNDLE;
     for first in (0..bundled).step_by(BUNDLE) {
         let mut blocks: [&mut [[Lane; STRIDE]]; BUNDLE] =
             std::array::from_fn(|i| &mut block(first + i).as_chunks_mut().0[..len]);

@@ -129,10 +129,18 @@ impl<W: Weights> Kernel<'_, W> {
             if batch.len() * narrow != entry || narrow > wide {
                 target.fill(W::Lane::default());
             }
-            // SAFETY: the block belongs to one of the caller's groups, and is borrowed only until it is copied.
-            let block =
-                |index: usize| unsafe { &*self.input.lanes.block(self.input.block(batch[index].input + key, len)) };
-            gather(target, entry, wide, batch.len(), block, narrow);
+            gather(
+                target,
+                [len, entry],
+                wide,
+                batch.len(),
+                #[inline(always)]
+                |index: usize| {
+                    // SAFETY: the block belongs to one of the caller's groups, and is borrowed only until it is copied.
+                    unsafe { &*self.input.lanes.block(self.input.block(batch[index].input + key, len)) }
+                },
+                narrow,
+            );
         }
 
         let upcoming = self.input.blocks.iter().filter(|_| !next.is_empty()).flat_map(|&(key, _)| {
@@ -156,13 +164,19 @@ impl<W: Weights> Kernel<'_, W> {
             if len == 0 {
                 continue;
             }
-            // SAFETY: each of the caller's groups has a block of its own, and `scatter` asks for each once.
-            // In place, a group's output blocks are the very ones that it read.
-            let block =
-                |index: usize| unsafe { self.output.lanes.block(self.output.block(batch[index].output + key, len)) };
+            let block = std::convert::identity(
+                #[inline(always)]
+                |index: usize| {
+                    // SAFETY: each of the caller's groups has a block of its own, and `scatter` asks for each once.
+                    // In place, a group's output blocks are the very ones that it read.
+                    unsafe { self.output.lanes.block(self.output.block(batch[index].output + key, len)) }
+                },
+            );
             match register {
                 None => (0..batch.len()).for_each(|index| block(index).fill(W::Lane::default())),
-                Some(register) => scatter(&scratch[registers.lanes(register, entry)], entry, wide, batch.len(), block),
+                Some(register) => {
+                    scatter(&scratch[registers.lanes(register, entry)], [len, entry], wide, batch.len(), block)
+                }
             }
         }
         self.measure.map_or(0, |bits| self.measure(simd, bits, &registers, entry, scratch))
