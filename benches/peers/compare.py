@@ -20,6 +20,7 @@ SEED = 1
 OPEN_SIDES = (16, 18, 20)
 FEW_WALLS_PERCENT = 2
 WIDE_SIDE = 18
+WIDE_COUNT = 6344814611237963971310297540795524400449443986866480693646369387855336
 HEADER = (
     "| Case | Against | Its time | ratmaze | Ratio | Its memory | ratmaze's memory |\n|---|---|--:|--:|--:|--:|--:|"
 )
@@ -59,17 +60,18 @@ class Comparison:
         self._empty_grids: dict[int, Result | None] = {}
 
     def open_grid(self, maze: Maze) -> None:
-        ours = self._ours(maze.generate(self.binary))
         if self._has("FastGridPathCounter", maze, maze.side in self.fgpc):
+            ours = self._ours(maze.generate(self.binary))
             self._row(maze, "FastGridPathCounter", self._empty_grid(maze.side, ours), ours)
 
     def few_walls(self, maze: Maze) -> None:
+        if not self._has("FastGridPathCounter", maze, maze.side in self.fgpc):
+            return
         rows = maze.generate(self.binary)
         ours = self._ours(rows)
         transposed = self._ours(["".join(column) for column in zip(*rows, strict=True)])
         require_equal(f"the transpose of {maze}", transposed.count, ours.count)
-        if self._has("FastGridPathCounter", maze, maze.side in self.fgpc):
-            self._row(maze, "FastGridPathCounter, empty grid", self._empty_grid(maze.side), ours)
+        self._row(maze, "FastGridPathCounter, empty grid", self._empty_grid(maze.side), ours)
 
     def walled(self, maze: Maze) -> None:
         rows = maze.generate(self.binary)
@@ -81,7 +83,9 @@ class Comparison:
 
     def one_thread(self, maze: Maze) -> None:
         rows = maze.generate(self.binary)
-        self._checked_row(maze, "ratmaze, one thread", self._ours(rows, threads=1), self._ours(rows))
+        ours = self._ours(rows)
+        require_equal("OEIS A007764", WIDE_COUNT, ours.count)
+        self._checked_row(maze, "ratmaze, one thread", self._ours(rows, threads=1), ours)
 
     def _ours(self, rows: list[str], threads: int | None = None) -> Result:
         file = self.folder / "maze.txt"
@@ -141,6 +145,13 @@ def sized_program(text: str) -> tuple[int, Path]:
     return int(side), program(path)
 
 
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")
@@ -152,7 +163,7 @@ def main() -> None:
     release_build = Path(__file__).resolve().parents[2] / "target/release/ratmaze"
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("filter", nargs="?", default="", help="a regular expression for the cases, such as walled/ or open-16")
+    add("filter", nargs="?", type=pattern, default="", help="a regular expression for the cases, such as walled/")
     add("--ratmaze", type=program, default=str(release_build), help="the binary (default: the release build)")
     add("--fgpc", type=sized_program, action="append", default=[], metavar="SIDE=PATH", help="FastGridPathCounter")
     add("--tdzdd", type=program, metavar="PATH", help="TdZdd's ddpaths")
@@ -164,7 +175,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         watch = Stopwatch(args.runs, args.timeout, args.threads)
         known = cases(Comparison(args.ratmaze, dict(args.fgpc), args.tdzdd, watch, Path(folder)))
-        chosen = [measure for name, measure in known.items() if re.search(args.filter, name)]
+        chosen = [measure for name, measure in known.items() if args.filter.search(name)]
         if not chosen:
             parser.error(f"the filter matches none of: {' '.join(known)}")
         print(HEADER, flush=True)

@@ -16,6 +16,9 @@ const GROUP_BYTES: f64 = 6e5;
 /// Nanoseconds. A sweep that costs more is worth arranging twice.
 const COSTLY_SWEEP: f64 = 5e7;
 
+/// A larger table is overwritten in place where a shorter pass allows it.
+const WORTH_KEEPING_BYTES: f64 = 1e7;
+
 pub struct Pass {
     /// How many links it takes from the stack.
     pub links: usize,
@@ -88,7 +91,7 @@ pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, force
     let smaller = arrange_within(tree, base, steps, far_end, |keys| keys / 2.0);
     let is_as_good =
         10 * smaller.passes.len() <= 11 * usual.passes.len() && smaller.peak_bytes <= 1.1 * usual.peak_bytes;
-    if is_as_good { smaller } else { usual }
+    if is_as_good || smaller.peak_bytes < 0.7 * usual.peak_bytes { smaller } else { usual }
 }
 
 fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, adjust: impl Fn(f64) -> f64) -> Sweep {
@@ -102,25 +105,35 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         let limit = adjust(window_keys(Census::of(&near.boundary), near.states, near.limbs()));
         let (mut keys, mut most_keys) = (1.0f64, 1.0f64);
         window.touched = 0;
+        // Where each link was pending, and the latest point at which the table had its first shape.
+        let (mut places, mut steady) = (Vec::new(), None);
         loop {
-            let prospects = pending
-                .iter()
-                .enumerate()
-                .filter_map(|(i, &id)| Some((i, prospect(&window, &tree[id].piece.boundary)?)));
+            let prospects = |count: usize| {
+                let links = pending.iter().take(count).enumerate();
+                links.filter_map(|(index, &id)| Some((index, prospect(&window, &tree[id].piece.boundary)?)))
+            };
             let fits = |prospect: &Prospect| most_keys.max(keys * prospect.change) * prospect.widening <= limit;
             // A link that does not grow the table can come early, and leaves every later table no larger.
-            let free = prospects
-                .clone()
-                .take_while(|(i, _)| *i < LOOKAHEAD)
-                .filter(|(_, it)| it.touches && !it.grows && fits(it));
+            let free = prospects(LOOKAHEAD).filter(|(_, it)| it.touches && !it.grows && fits(it));
             let inside = free.clone().find(|(_, it)| it.widening == 1.0);
-            let planned = || prospects.clone().next().filter(|(_, it)| fits(it) || links.len() == first);
+            let planned = || prospects(usize::MAX).next().filter(|(_, it)| fits(it) || links.len() == first);
             let next = inside.or_else(|| free.clone().next()).or_else(planned);
             let Some((index, prospect)) = next.filter(|_| links.len() - first < LOOKAHEAD) else { break };
             keys *= prospect.widening * prospect.change;
             most_keys = (most_keys * prospect.widening).max(keys);
             links.extend(pending.remove(index));
             window.absorb(&tree[links[links.len() - 1]].piece.boundary);
+            places.push(index);
+            if near.bytes() > WORTH_KEEPING_BYTES && Census::of(&window.boundary) == census {
+                steady = Some((places.len(), window.clone()));
+            }
+        }
+        // Stopping a link or two early is cheaper than a second table.
+        if let Some((count, earlier)) = steady.filter(|(count, _)| 3 * count >= 2 * places.len()) {
+            for (index, link) in places.drain(count..).zip(links.drain(first + count..)).rev() {
+                pending.insert(index, link);
+            }
+            window = earlier;
         }
         assert!(links.len() > first, "some link of a disc always glues");
         let after = Census::of(&window.boundary);

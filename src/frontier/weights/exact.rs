@@ -49,8 +49,10 @@ impl Weights for Exact {
         let (sum, source) = (sum.as_chunks_mut().0, source.as_chunks().0);
         let entry = |index: u32| index as usize * (len / 8)..(index as usize + 1) * (len / 8);
         let mut losses = u64x8::splat(simd, 0);
+        let last_lane = u64x8::load_array(simd, [0, 0, 0, 0, 0, 0, 0, u64::MAX]);
         for &[from, to] in pairs {
-            add_hastily(simd, &mut sum[entry(to)], &source[entry(from)], &mut losses);
+            let carries = add_hastily(simd, &mut sum[entry(to)], &source[entry(from)], &mut losses);
+            losses |= carries & last_lane;
         }
         if top_bits(losses) != 0 {
             pairs.iter().rev().for_each(|&[from, to]| undo(&mut sum[entry(to)], &source[entry(from)]));
