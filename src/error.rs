@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Maze;
+use crate::{Cell, Maze, Scale};
 
 /// Why a call gave no answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,22 @@ pub enum Error {
         line: Option<usize>,
         /// What is wrong.
         cause: String,
+    },
+    /// A symbol is neither wall, floor nor mark, so [`ReadOptions`](crate::ReadOptions) must name the walls.
+    UnknownSymbol {
+        /// The first line that has it, from 1.
+        line: usize,
+        /// The first cell that has it.
+        cell: Cell,
+        /// The symbol.
+        symbol: String,
+    },
+    /// A matrix plainly has 1 as its wall, so [`ReadOptions`](crate::ReadOptions) must name the wall either way.
+    AmbiguousWall,
+    /// The maze is plainly drawn enlarged, so [`ReadOptions`](crate::ReadOptions) must give a scale.
+    Enlarged {
+        /// The scale that it seems to have.
+        scale: Scale,
     },
     /// The text does not settle the start or the goal, so [`ReadOptions`](crate::ReadOptions) must.
     UnknownEnd {
@@ -55,11 +71,21 @@ impl Error {
     }
 }
 
+/// As much of `text` as a message has room for.
+pub(crate) fn excerpt(text: &str) -> &str {
+    &text[..text.floor_char_boundary(40)]
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Error::Input { line: Some(line), cause } => write!(f, "line {line}: {cause}"),
             Error::Input { line: None, cause } | Error::UnknownEnd { cause } => f.write_str(cause),
+            Error::UnknownSymbol { line, cell, symbol } => {
+                write!(f, "line {line}: the cell {cell} holds the unknown symbol {:?}", excerpt(symbol))
+            }
+            Error::AmbiguousWall => f.write_str("this looks like a maze with 1 as its wall, but by default 1 is open"),
+            Error::Enlarged { scale } => write!(f, "the maze looks enlarged, at the scale {scale}"),
             Error::TooLarge { height, width } => {
                 write!(f, "a maze of {height} x {width} is past the limit of {} cells", Maze::MAX_CELLS)
             }

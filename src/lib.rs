@@ -1,6 +1,6 @@
 //! Counts, lists and finds the simple paths through a grid maze, exactly.
 //!
-//! [`read`] a [`Maze`] from text, build one with [`Maze::from_fn`] or [`generate`] one, then [`count`] its paths.
+//! [`read`] a [`Maze`] from text or a picture, build one with [`Maze::from_fn`] or [`generate`] one, then [`count`] its paths.
 //! [`info`] says beforehand what the count will cost. [`first`] and [`shortest`] find one path. [`paths`]
 //! iterates over all of them, and [`list`] and [`visit`] go through them on every core.
 //!
@@ -45,7 +45,7 @@ pub use monitor::Monitor;
 pub use options::{Engine, Options};
 pub use path::Path;
 pub use prune::{NoPath, why_no_path};
-pub use read::{Format, ReadOptions, Reading, read};
+pub use read::{End, Format, ReadOptions, Reading, Scale, read};
 #[doc(hidden)]
 pub use tuning::{SimdLevel, Tuning};
 

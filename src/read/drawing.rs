@@ -8,37 +8,58 @@
 //! o---o---o
 //! ```
 
-use super::ends::{Ends, Openings};
-use super::lines::Line;
+use super::ends::Openings;
+use super::lines::{Line, Lines};
+use super::sheet::Sheet;
 use crate::{Cell, Error, Maze, Move};
 
-pub(super) fn is_post(symbol: u8) -> bool {
+/// What a drawing holds besides the symbols in its cells.
+#[derive(Default)]
+pub(super) struct ThinWalls {
+    /// For each cell, the bits of the moves left and up that a wall blocks.
+    blocked: Vec<u8>,
+    pub openings: Openings,
+}
+
+impl ThinWalls {
+    pub fn add_to(&self, maze: &mut Maze) -> Result<(), Error> {
+        for (index, &blocked) in self.blocked.iter().enumerate() {
+            Move::each_of(blocked).try_for_each(|side| maze.add_wall(maze.cell_at(index), side))?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn is_first_line(text: &str) -> bool {
+    matches!(text.trim_start().as_bytes(), [post, b'-' | b' ', ..] if is_post(*post))
+}
+
+fn is_post(symbol: u8) -> bool {
     matches!(symbol, b'o' | b'+')
 }
 
-pub(super) fn read(lines: &[Line]) -> Result<(Maze, Ends), Error> {
-    let top = &lines[0];
-    let Some(between_posts) = top.text.bytes().skip(1).position(is_post) else {
+pub(super) fn read(lines: Lines) -> Result<(Sheet, ThinWalls), Error> {
+    let mut lines = lines.map(Line::trim_end);
+    let top = lines.next().ok_or_else(|| Error::input("the input is empty"))?;
+    let posts: Vec<usize> = (0..top.text.len()).filter(|&offset| is_post(top.text.as_bytes()[offset])).collect();
+    if posts.len() < 2 {
         return Err(top.error("a wall drawing needs at least two posts in a line"));
-    };
-    if lines.len() < 3 || lines.len().is_multiple_of(2) {
-        return Err(lines[lines.len() - 1].error("the drawing ends without its bottom line of posts"));
     }
-    let pitch = between_posts + 1;
-    let width = (top.text.len() - 1) / pitch;
-    // Lines of posts are as long as the maze is wide, so the text bounds the memory taken below.
-    for line in lines.iter().step_by(2) {
-        check_posts(line, pitch, width)?;
+    let mut drawing = Drawing { posts, sheet: Sheet::with_capacity(0), walls: ThinWalls::default() };
+    let mut floors = drawing.read_floors(&top)?;
+    drawing.walls.openings.top = gaps(&floors, 0);
+    let unfinished = |line: Line| line.error("the drawing ends without its bottom line of posts");
+    while let Some(row) = lines.next() {
+        drawing.read_row(&row, &floors)?;
+        floors = drawing.read_floors(&lines.next().ok_or_else(|| unfinished(row))?)?;
     }
-    let maze = Maze::from_fn(lines.len() / 2, width, |_| true)?;
-    let mut drawing = Drawing { maze, pitch, start: None, goals: Vec::new(), openings: Openings::default() };
-    for (index, line) in lines.iter().enumerate() {
-        if line.text.len() > width * pitch + 1 {
-            return Err(line.error("the line runs past the drawing's right edge"));
-        }
-        if index.is_multiple_of(2) { drawing.read_floors(line, index / 2) } else { drawing.read_row(line, index / 2) }?;
-    }
-    Ok((drawing.maze, Ends::choose(drawing.start, drawing.goals, drawing.openings)))
+    let last_row = drawing.sheet.height.checked_sub(1).ok_or_else(|| unfinished(top))?;
+    drawing.walls.openings.bottom = gaps(&floors, last_row);
+    Ok((drawing.sheet, drawing.walls))
+}
+
+fn gaps(floors: &[bool], row: usize) -> Vec<Cell> {
+    (0..floors.len()).filter(|&col| !floors[col]).map(|col| Cell::new(row, col)).collect()
 }
 
 /// Trailing blanks were trimmed, so a line goes on with blanks for ever.
@@ -46,76 +67,75 @@ fn symbol_at(line: &Line, offset: usize) -> u8 {
     line.text.as_bytes().get(offset).copied().unwrap_or(b' ')
 }
 
-/// Checks a line of posts, between which each stretch is all wall or all gap.
-fn check_posts(line: &Line, pitch: usize, width: usize) -> Result<(), Error> {
-    for offset in 0..=width * pitch {
-        let symbol = symbol_at(line, offset);
-        let (is_valid, expected) = match offset % pitch {
-            0 => (is_post(symbol), "a post, o or +"),
-            1 => (matches!(symbol, b'-' | b' '), "- or a blank"),
-            _ => (symbol == symbol_at(line, offset - 1), "a whole wall or a whole gap between posts"),
-        };
-        if !is_valid {
-            return Err(line.unexpected(offset, expected));
-        }
-    }
-    Ok(())
-}
-
 struct Drawing {
-    maze: Maze,
-    /// Columns of text from one post to the next.
-    pitch: usize,
-    start: Option<Cell>,
-    goals: Vec<Cell>,
-    openings: Openings,
+    /// The offsets of the posts in the top line, which all lines follow.
+    posts: Vec<usize>,
+    sheet: Sheet,
+    walls: ThinWalls,
 }
 
 impl Drawing {
-    /// Reads the walls above `row`, which is one past the last row for the bottom line.
-    fn read_floors(&mut self, line: &Line, row: usize) -> Result<(), Error> {
-        for col in 0..self.maze.width {
-            match (symbol_at(line, col * self.pitch + 1) == b'-', row) {
-                (false, 0) => self.openings.top.push(Cell::new(0, col)),
-                (false, _) if row == self.maze.height => self.openings.bottom.push(Cell::new(row - 1, col)),
-                (true, 1..) => self.maze.add_wall(Cell::new(row - 1, col), Move::Down)?,
-                _ => {}
+    /// Whether each stretch between posts is a wall.
+    fn read_floors(&self, line: &Line) -> Result<Vec<bool>, Error> {
+        self.check_extent(line)?;
+        let expect =
+            |offset, is_valid: bool, expected| if is_valid { Ok(()) } else { Err(line.unexpected(offset, expected)) };
+        let expect_post = |offset| expect(offset, is_post(symbol_at(line, offset)), "a post, o or +");
+        expect_post(self.posts[0])?;
+        let read_stretch = |&[left, right]: &[usize; 2]| {
+            let first = symbol_at(line, left + 1);
+            expect(left + 1, matches!(first, b'-' | b' '), "- or a blank")?;
+            for offset in left + 2..right {
+                expect(offset, symbol_at(line, offset) == first, "a whole wall or a whole gap between posts")?;
             }
+            expect_post(right).map(|()| first == b'-')
+        };
+        self.posts.array_windows().map(read_stretch).collect()
+    }
+
+    /// Reads the symbols in a row's cells, and the walls beside them.
+    fn read_row(&mut self, line: &Line, floors_above: &[bool]) -> Result<(), Error> {
+        self.check_extent(line)?;
+        let (row, width) = (self.sheet.height, floors_above.len());
+        for (col, &[left, right]) in self.posts.array_windows().enumerate() {
+            let bit = |is_wall: bool, side: Move| if is_wall { side.bit() } else { 0 };
+            self.walls.blocked.push(bit(has_wall(line, left)?, Move::Left) | bit(floors_above[col], Move::Up));
+            self.sheet.push_char(read_symbol(line, left + 1..right)?, line.number)?;
+        }
+        for (post, col) in [(0, 0), (width, width - 1)] {
+            if !has_wall(line, self.posts[post])? {
+                self.walls.openings.sides.push(Cell::new(row, col));
+            }
+        }
+        self.sheet.end_row(line.number)
+    }
+
+    fn check_extent(&self, line: &Line) -> Result<(), Error> {
+        if let Some(offset) = line.text.bytes().position(|symbol| !symbol.is_ascii()) {
+            return Err(line.unexpected(offset, "only ASCII in a wall drawing"));
+        }
+        if !line.text.is_empty() && line.indent() < self.posts[0] {
+            return Err(line.unexpected(line.indent(), "a blank left of the first post"));
+        }
+        if line.text.len() > self.posts[self.posts.len() - 1] + 1 {
+            return Err(line.error("the line runs past the drawing's right edge"));
         }
         Ok(())
     }
+}
 
-    /// Reads the marks in `row`, and the walls beside its cells.
-    fn read_row(&mut self, line: &Line, row: usize) -> Result<(), Error> {
-        let width = self.maze.width;
-        for col in 0..width {
-            let (cell, side) = (Cell::new(row, col), col * self.pitch);
-            if has_wall(line, side)? {
-                self.maze.add_wall(cell, Move::Left)?;
-            } else if col == 0 {
-                self.openings.sides.push(cell);
-            }
-            (side + 1..side + self.pitch).try_for_each(|offset| self.read_mark(line, offset, cell))?;
-        }
-        if !has_wall(line, width * self.pitch)? {
-            self.openings.sides.push(Cell::new(row, width - 1));
-        }
-        Ok(())
-    }
-
-    fn read_mark(&mut self, line: &Line, offset: usize, cell: Cell) -> Result<(), Error> {
-        match symbol_at(line, offset).to_ascii_uppercase() {
+/// The one symbol in a cell, or a blank.
+fn read_symbol(line: &Line, offsets: std::ops::Range<usize>) -> Result<char, Error> {
+    let mut found = b' ';
+    for offset in offsets {
+        match symbol_at(line, offset) {
             b' ' => {}
-            b'S' | b'A' => {
-                if let Some(first) = self.start.replace(cell) {
-                    return Err(line.error(format!("a second start is marked at {cell}; the first is at {first}")));
-                }
-            }
-            b'E' | b'G' | b'B' => self.goals.push(cell),
-            _ => return Err(line.unexpected(offset, "a blank, a start (S, A) or a goal (E, G, B)")),
+            b'|' | b'-' | b'+' => return Err(line.unexpected(offset, "a blank or a mark inside a cell")),
+            symbol if found == b' ' || found == symbol => found = symbol,
+            _ => return Err(line.unexpected(offset, "one mark to a cell")),
         }
-        Ok(())
     }
+    Ok(found.into())
 }
 
 fn has_wall(line: &Line, offset: usize) -> Result<bool, Error> {

@@ -1,16 +1,6 @@
-//! Which cells are the start and the goals.
+//! Which cells are the start and the goals, where neither options nor marks say.
 
-use crate::{Cell, Error, Maze, ReadOptions};
-
-/// What the text says of its start and goals.
-pub(super) enum Ends {
-    /// The top left and the bottom right, even where they are walls.
-    Corners,
-    /// The same corners, but one that is a wall is no default.
-    OpenCorners,
-    /// Marks or entrances. Either end may be missing.
-    Given { start: Option<Cell>, goals: Vec<Cell> },
-}
+use crate::{Cell, Error, Maze};
 
 /// The gaps in a maze's border, each as the cell inside it.
 #[derive(Default)]
@@ -20,47 +10,68 @@ pub(super) struct Openings {
     pub bottom: Vec<Cell>,
 }
 
-impl Ends {
-    /// The marks if there are any, else the two entrances, else the corners.
-    pub fn choose(start: Option<Cell>, goals: Vec<Cell>, openings: Openings) -> Ends {
-        if start.is_some() || !goals.is_empty() {
-            return Ends::Given { start, goals };
+impl Openings {
+    /// The open cells in the border of `maze`.
+    pub fn of(maze: &Maze) -> Openings {
+        /// More than two are as good as any number.
+        fn open(maze: &Maze, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+            cells.filter(|&cell| maze.is_open(cell)).take(3).collect()
         }
+
+        let (bottom, right) = (maze.height - 1, maze.width - 1);
+        let in_row = |row| open(maze, (0..=right).map(|col| Cell::new(row, col)));
+        let sides = (1..bottom).flat_map(|row| (0..=right).step_by(right.max(1)).map(move |col| Cell::new(row, col)));
+        Openings {
+            top: in_row(0),
+            sides: open(maze, sides),
+            bottom: if bottom > 0 { in_row(bottom) } else { Vec::new() },
+        }
+    }
+}
+
+/// The ends of a maze that has no marks.
+pub(super) enum Defaults {
+    /// The top left and the bottom right, even where they are walls.
+    Corners,
+    /// The same corners, but one that is a wall is no default.
+    OpenCorners,
+    /// In reading order.
+    Entrances([Cell; 2]),
+    /// One end is marked, so the other should be too.
+    None,
+}
+
+impl Defaults {
+    /// The two entrances, else the corners.
+    pub fn through(openings: Openings) -> Defaults {
         let Openings { top, mut sides, bottom } = openings;
         if top.len() == 1 && bottom.len() == 1 {
             sides.clear();
         }
         match [top, sides, bottom].concat()[..] {
-            [one, other] => Ends::Given { start: Some(one.min(other)), goals: vec![one.max(other)] },
-            _ => Ends::OpenCorners,
+            [one, other] => Defaults::Entrances([one.min(other), one.max(other)]),
+            _ => Defaults::OpenCorners,
         }
     }
 
-    /// Sets the ends of `maze`, where `options` overrides the text.
-    pub fn place(&self, maze: &mut Maze, options: &ReadOptions) -> Result<(), Error> {
-        let start = options.start.map_or_else(|| self.start(maze), Ok)?;
-        let goals = if options.goals.is_empty() { self.goals(maze)? } else { options.goals.clone() };
-        maze.set_start(start)?;
-        maze.set_goals(goals)
-    }
-
-    fn start(&self, maze: &Maze) -> Result<Cell, Error> {
+    pub fn start(&self, maze: &Maze) -> Result<Cell, Error> {
         match self {
-            Ends::Given { start, .. } => start.ok_or_else(|| unknown("a goal is marked, but no start")),
+            Defaults::Entrances([first, _]) => Ok(*first),
+            Defaults::None => Err(unknown("a goal is marked, but no start")),
             _ => self.corner(maze, Cell::new(0, 0), "start"),
         }
     }
 
-    fn goals(&self, maze: &Maze) -> Result<Vec<Cell>, Error> {
+    pub fn goal(&self, maze: &Maze) -> Result<Cell, Error> {
         match self {
-            Ends::Given { goals, .. } if goals.is_empty() => Err(unknown("a start is marked, but no goal")),
-            Ends::Given { goals, .. } => Ok(goals.clone()),
-            _ => Ok(vec![self.corner(maze, Cell::new(maze.height - 1, maze.width - 1), "goal")?]),
+            Defaults::Entrances([_, second]) => Ok(*second),
+            Defaults::None => Err(unknown("a start is marked, but no goal")),
+            _ => self.corner(maze, Cell::new(maze.height - 1, maze.width - 1), "goal"),
         }
     }
 
     fn corner(&self, maze: &Maze, corner: Cell, role: &str) -> Result<Cell, Error> {
-        if matches!(self, Ends::OpenCorners) && !maze.is_open(corner) {
+        if matches!(self, Defaults::OpenCorners) && !maze.is_open(corner) {
             return Err(unknown(format!("the default {role}, the corner {corner}, is a wall")));
         }
         Ok(corner)

@@ -1,28 +1,90 @@
 //! Numbered lines of text, and the errors that point into them.
 
+use std::borrow::Cow;
+
 use crate::Error;
 
-/// A line without its ending and its trailing blanks.
+/// UTF-8, or UTF-16 where a byte-order mark says so.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        let line = Lines::new(&text).find(|line| line.text.contains(char::REPLACEMENT_CHARACTER));
+        let cause = "this is not UTF-8 text, UTF-16 with a byte-order mark, or a PNG".to_owned();
+        return Err(Error::Input { line: line.map(|line| line.number), cause });
+    }
+    Ok(text)
+}
+
+/// The length of the line ending that `bytes` begins with, if it does.
+pub(super) fn ending(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        // Python's csv module writes this on Windows.
+        [b'\r', b'\r', b'\n', ..] => Some(3),
+        [b'\r', b'\n', ..] => Some(2),
+        [b'\r' | b'\n', ..] => Some(1),
+        _ => None,
+    }
+}
+
+/// A line without its ending.
+#[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     /// From 1.
     pub number: usize,
     pub text: &'a str,
 }
 
-/// The lines from the first that is not blank to the last. There is at least one.
-pub(super) fn split(bytes: &[u8]) -> Result<Vec<Line<'_>>, Error> {
-    let text = str::from_utf8(bytes).map_err(|error| {
-        let lines_before = bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        Error::at_line(lines_before + 1, "this is not UTF-8 text")
-    })?;
-    let lines: Vec<Line> = (text.trim_ascii_end().lines().zip(1..))
-        .map(|(text, number)| Line { number, text: text.trim_ascii_end() })
-        .skip_while(|line| line.text.is_empty())
-        .collect();
-    if lines.is_empty() { Err(Error::input("the input is empty")) } else { Ok(lines) }
+/// Lines are cut as they are needed, since a list of them could outweigh a narrow maze.
+#[derive(Clone)]
+pub(super) struct Lines<'a> {
+    pub rest: &'a str,
+    pub next_number: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Lines<'a> {
+        Lines { rest: text, next_number: 1 }
+    }
+
+    pub fn peek(&self) -> Option<Line<'a>> {
+        self.clone().next()
+    }
+
+    /// Passes over the leading lines that `skip` takes, and gives the last of them.
+    pub fn pass_over(&mut self, mut skip: impl FnMut(&Line) -> bool) -> Option<Line<'a>> {
+        let (mut ahead, mut last) = (self.clone(), None);
+        while let Some(line) = ahead.next().filter(&mut skip) {
+            (*self, last) = (ahead.clone(), Some(line));
+        }
+        last
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let length = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes()).unwrap_or(self.rest.len());
+        let (text, rest) = self.rest.split_at(length);
+        self.rest = &rest[ending(rest.as_bytes()).unwrap_or(0)..];
+        self.next_number += 1;
+        Some(Line { number: self.next_number - 1, text })
+    }
 }
 
 impl Line<'_> {
+    pub fn trim_end(self) -> Self {
+        Line { text: self.text.trim_end(), ..self }
+    }
+
+    /// The bytes of blanks that it begins with.
+    pub fn indent(&self) -> usize {
+        self.text.len() - self.text.trim_ascii_start().len()
+    }
+
     pub fn error(&self, cause: impl Into<String>) -> Error {
         Error::at_line(self.number, cause)
     }
@@ -35,18 +97,9 @@ impl Line<'_> {
             None => self.error(format!("the line ends before column {column}, expected {expected}")),
         }
     }
+}
 
-    /// Checks that `accept` takes every byte from `from` on.
-    pub fn check_symbols(&self, from: usize, accept: impl Fn(u8) -> bool, expected: &str) -> Result<(), Error> {
-        let symbols = &self.text.as_bytes()[from..];
-        // A fold has no early exit, so it vectorises.
-        if symbols.iter().fold(true, |all, &symbol| all & accept(symbol)) {
-            return Ok(());
-        }
-        Err(self.unexpected(from + symbols.iter().take_while(|&&symbol| accept(symbol)).count(), expected))
-    }
-
-    pub fn check_width(&self, cells: usize, width: usize) -> Result<(), Error> {
-        if cells == width { Ok(()) } else { Err(self.error(format!("the row's width is {cells}, expected {width}"))) }
-    }
+/// Like `all`, but with no early exit, so that it vectorises.
+pub(super) fn all_bytes(bytes: &[u8], accept: impl Fn(u8) -> bool) -> bool {
+    bytes.iter().fold(true, |all, &byte| all & accept(byte))
 }

@@ -1,88 +1,120 @@
-//! From text to a [`Maze`]: one reader for each format, chosen by content.
+//! From the bytes of a file to a [`Maze`].
+//!
+//! `detect` picks the reader for the format, which fills a `Sheet` with symbols. A `Legend` then says which of
+//! them are walls and marks, and `ends` supplies a start and a goal where nothing names them.
 
+mod blank_map;
+mod body;
+mod border;
+mod detect;
 mod drawing;
 mod ends;
+mod header;
+mod inverse;
+mod legend;
 mod lines;
-mod matrix;
+mod literal;
 mod moving_ai;
+mod options;
+mod picture;
+mod rows;
+mod scale;
+mod sheet;
+mod symbols;
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::{Cell, Error, Maze};
-use lines::Line;
-
-/// A way of writing a maze down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Rows of `1` (open) and `0` (wall), packed or spaced.
-    Matrix,
-    /// A `.map` file of the Moving AI benchmarks.
-    MovingAi,
-    /// Walls drawn between cells with `o---o` or `+--+` and `|`, as in micromouse files.
-    Drawing,
-}
-
-impl Format {
-    fn detect(first: &Line) -> Format {
-        match first.text.trim_start().as_bytes() {
-            text if text.starts_with(b"type ") => Format::MovingAi,
-            [post, b'-' | b' ', ..] if drawing::is_post(*post) => Format::Drawing,
-            _ => Format::Matrix,
-        }
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Format::Matrix => "matrix",
-            Format::MovingAi => "movingai",
-            Format::Drawing => "drawing",
-        })
-    }
-}
-
-/// What overrides the text of a maze.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The start, in place of the marked or default one.
-    pub start: Option<Cell>,
-    /// The goals, in place of the marked or default ones, unless this is empty.
-    pub goals: Vec<Cell>,
-}
+use border::Border;
+use detect::Parsed;
+use ends::{Defaults, Openings};
+use legend::{Kind, Legend};
+pub use options::{End, Format, ReadOptions};
+pub use scale::Scale;
 
 /// A maze, and how it was read.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Reading {
     /// The maze.
     pub maze: Maze,
-    /// The format that was detected.
+    /// The format that it was read in.
     pub format: Format,
+    /// The symbols that were taken as walls.
+    pub walls: Vec<String>,
+    /// For a matrix whose wall is 0 only by default: its cells that are neither 0 nor 1, in order.
+    matrix_marks: Option<Vec<Cell>>,
 }
 
-/// Reads a maze in any [`Format`] from the bytes of a file.
+impl Reading {
+    /// The maze with 1 as its wall and the same ends, if it is a matrix whose wall was 0 only by default.
+    pub fn with_one_as_wall(&self) -> Option<Maze> {
+        let mut maze = inverse::invert(&self.maze, self.matrix_marks.as_ref()?).ok()?;
+        maze.set_start(self.maze.start()).ok()?;
+        maze.set_goals(self.maze.goals()).ok()?;
+        Some(maze)
+    }
+}
+
+/// Reads a maze in any [`Format`] from the bytes of a file, in linear time.
 ///
 /// ```
 /// use ratmaze::{Cell, Format, ReadOptions};
 ///
-/// let options = ReadOptions { goals: vec![Cell::new(0, 2)], ..ReadOptions::default() };
+/// let options = ReadOptions { goals: vec![Cell::new(0, 2).into()], ..ReadOptions::default() };
 /// let reading = ratmaze::read(b"1 0 1\n1 1 1\n", &options)?;
 /// assert_eq!((reading.format, reading.maze.open_cells()), (Format::Matrix, 5));
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Error> {
-    let lines = lines::split(bytes)?;
-    let format = Format::detect(&lines[0]);
-    let (mut maze, ends) = match format {
-        Format::Matrix => matrix::read(&lines),
-        Format::MovingAi => moving_ai::read(&lines),
-        Format::Drawing => drawing::read(&lines),
-    }?;
-    ends.place(&mut maze, options)?;
-    Ok(Reading { maze, format })
+    let Parsed { format, kind, sheet, mut thin_walls } = detect::parse(bytes, options)?;
+    let (height, width) = (sheet.height, sheet.width);
+    Maze::area(height, width)?;
+    let legend = Legend::new(&sheet, kind, options)?;
+    let (start, goals) = (legend.start(), legend.goals());
+    let mut matrix_marks = (kind == Kind::Numbers && options.walls.is_empty()).then(|| legend.marked_cells());
+    matrix_marks.iter_mut().for_each(|marks| marks.sort_unstable());
+    let walls = legend.walls;
+
+    let flags = legend::open_flags(sheet, &walls);
+    let (mut flags, height, width) = choose_scale(&flags, width, kind, options)?.shrink(flags, height, width)?;
+    flags.shrink_to_fit();
+    let mut maze = Maze::from_open_flags(height, width, flags)?;
+    thin_walls.iter().try_for_each(|walls| walls.add_to(&mut maze))?;
+    if matrix_marks.as_ref().is_some_and(|marks| inverse::is_plainly_inverted(&maze, marks)) {
+        return Err(Error::AmbiguousWall);
+    }
+
+    let (start, mut goals) = (start?, goals?);
+    let has_mark = start.is_some() && options.start.is_none() || !goals.is_empty() && options.goals.is_empty();
+    let defaults = match kind {
+        _ if has_mark => Defaults::None,
+        Kind::Numbers => Defaults::Corners,
+        Kind::Terrain => Defaults::OpenCorners,
+        _ => Defaults::through(thin_walls.take().map_or_else(|| Openings::of(&maze), |walls| walls.openings)),
+    };
+    let start = start.map_or_else(|| defaults.start(&maze), Ok)?;
+    if goals.is_empty() {
+        goals.push(defaults.goal(&maze)?);
+    }
+    maze.set_start(start)?;
+    maze.set_goals(goals)?;
+    Ok(Reading { maze, format, walls, matrix_marks })
+}
+
+/// The scale that the options give. Without one, a maze that is plainly enlarged is refused.
+fn choose_scale(flags: &[u8], width: usize, kind: Kind, options: &ReadOptions) -> Result<Scale, Error> {
+    let is_walled =
+        || Border::survey(flags.len() / width, width, |cell| flags[cell.row * width + cell.col] != 0).is_walled();
+    match options.scale {
+        Some(scale) if kind == Kind::Drawing && scale != Scale::ONE => {
+            Err(Error::input("a wall drawing takes no scale, as its posts give the size of a cell"))
+        }
+        Some(scale) => Ok(scale),
+        None if kind == Kind::Pixels || kind == Kind::Characters && is_walled() => {
+            Scale::detect(flags, width).map_or(Ok(Scale::ONE), |scale| Err(Error::Enlarged { scale }))
+        }
+        None => Ok(Scale::ONE),
+    }
 }
 
 impl FromStr for Maze {

@@ -1,32 +1,48 @@
 //! Maps of the Moving AI benchmarks: `type`, `height`, `width` and `map` lines, then rows of terrain.
 
-use super::ends::Ends;
-use super::lines::Line;
-use crate::maze::OPEN;
+use super::lines::{Line, Lines, all_bytes};
+use super::sheet::Sheet;
 use crate::{Error, Maze};
 
-pub(super) fn read(lines: &[Line]) -> Result<(Maze, Ends), Error> {
-    let [_type, height_line, width_line, map_line, rows @ ..] = lines else {
-        return Err(lines[lines.len() - 1].error("the header ends early, expected type, height, width and map lines"));
+/// Out of bounds, trees and water.
+pub(super) const WALLS: [char; 4] = ['@', 'O', 'T', 'W'];
+/// Ground and swamp.
+pub(super) const GROUND: [char; 3] = ['.', 'G', 'S'];
+
+pub(super) fn is_first_line(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.next() == Some("type") && words.count() == 1
+}
+
+pub(super) fn read(lines: Lines) -> Result<Sheet, Error> {
+    let text_length = lines.rest.len();
+    let mut lines = lines.map(|line| Line { text: line.text.trim(), ..line });
+    let header: Vec<Line> = lines.by_ref().take(4).collect();
+    let [_type, height_line, width_line, map_line] = header[..] else {
+        let cause = "the header ends early, expected type, height, width and map lines".to_owned();
+        return Err(Error::Input { line: header.last().map(|line| line.number), cause });
     };
-    let (height, width) = (side(height_line, "height")?, side(width_line, "width")?);
+    let (height, width) = (side(&height_line, "height")?, side(&width_line, "width")?);
     if map_line.text != "map" {
         return Err(map_line.error("expected \"map\""));
     }
-    let area = Maze::area(height, width)?;
-    if rows.len() != height {
-        return Err(height_line.error(format!("the height is {height}, but the rows number {}", rows.len())));
+    // The header is not trusted with more memory than the text bears out.
+    let mut sheet = Sheet::with_capacity(Maze::area(height, width)?.min(text_length));
+    for row in lines {
+        if all_bytes(row.text.as_bytes(), is_terrain) {
+            sheet.codes.extend_from_slice(row.text.as_bytes());
+        } else {
+            row.text.chars().try_for_each(|symbol| sheet.push_char(symbol, row.number))?;
+        }
+        sheet.end_row(row.number)?;
+        if sheet.width != width {
+            return Err(super::sheet::wrong_width(row.number, sheet.width, width));
+        }
     }
-    // The header is not trusted with memory until the rows bear it out.
-    for row in rows {
-        row.check_symbols(0, |terrain| is_open(terrain) | is_wall(terrain), "one of . G S @ O T W")?;
-        row.check_width(row.text.len(), width)?;
+    if sheet.height != height {
+        return Err(height_line.error(format!("the height is {height}, but the rows number {}", sheet.height)));
     }
-    let mut cells = Vec::with_capacity(area);
-    for row in rows {
-        cells.extend(row.text.bytes().map(|terrain| if is_open(terrain) { OPEN } else { 0 }));
-    }
-    Ok((Maze::from_open_flags(height, width, cells)?, Ends::OpenCorners))
+    Ok(sheet)
 }
 
 fn side(line: &Line, name: &str) -> Result<usize, Error> {
@@ -35,12 +51,7 @@ fn side(line: &Line, name: &str) -> Result<usize, Error> {
         .ok_or_else(|| line.error(format!("expected \"{name}\" and a positive number")))
 }
 
-/// Ground or swamp.
-fn is_open(terrain: u8) -> bool {
-    (terrain == b'.') | (terrain == b'G') | (terrain == b'S')
-}
-
-/// Out of bounds, trees or water.
-fn is_wall(terrain: u8) -> bool {
-    (terrain == b'@') | (terrain == b'O') | (terrain == b'T') | (terrain == b'W')
+fn is_terrain(symbol: u8) -> bool {
+    let is_among = |terrains: &[char]| terrains.iter().fold(false, |any, &terrain| any | (symbol == terrain as u8));
+    is_among(&WALLS) | is_among(&GROUND)
 }

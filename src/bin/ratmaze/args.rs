@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use bytesize::ByteSize;
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use ratmaze::{Cell, Engine, Options, ReadOptions};
+use ratmaze::{End, Engine, Format, Options, ReadOptions, Scale};
 
 /// Counts, lists and finds the paths through a grid maze, exactly.
 #[derive(Parser)]
@@ -51,19 +52,39 @@ pub struct Query {
 
 #[derive(Args)]
 pub struct Input {
-    /// A file of 0/1 rows, a Moving AI map or a wall drawing; - for standard input
+    /// A number matrix, array literal, character map, wall drawing, Moving AI map or PNG; - for standard input
     pub maze: PathBuf,
-    /// The start, counted from 0,0 at the top left [default: as marked, else the top left]
-    #[arg(long, value_name = "ROW,COL")]
-    start: Option<Cell>,
-    /// A goal; may repeat [default: as marked, else the bottom right]
-    #[arg(long = "goal", value_name = "ROW,COL")]
-    goals: Vec<Cell>,
+    /// The start: ROW,COL from 0,0 at the top left, or its symbol [default: a mark, an entrance or the top left]
+    #[arg(long, value_name = "CELL", allow_negative_numbers = true)]
+    start: Option<End>,
+    /// A goal: ROW,COL or its symbol; may repeat [default: the marks, an entrance or the bottom right]
+    #[arg(long = "goal", value_name = "CELL", allow_negative_numbers = true)]
+    goals: Vec<End>,
+    /// Comma-separated symbols that are walls; every other is then open [default: 0, or # and blocks]
+    #[arg(long = "wall", value_name = "SYMBOLS", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    walls: Vec<String>,
+    /// Pixels or characters to a cell, for a maze that is drawn enlarged
+    #[arg(long, value_name = "N|HxW")]
+    scale: Option<Scale>,
+    /// The format [default: detected from the content]
+    #[arg(long, value_name = "NAME", value_parser = format_parser())]
+    format: Option<Format>,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>())
 }
 
 impl Input {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions { start: self.start, goals: self.goals.clone() }
+        ReadOptions {
+            format: self.format,
+            walls: self.walls.clone(),
+            scale: self.scale,
+            start: self.start.clone(),
+            goals: self.goals.clone(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::{fmt, io};
 
-use ratmaze::{Error, NoPath};
+use ratmaze::Error;
 
 use crate::report::size;
 
@@ -18,8 +18,8 @@ pub enum Failure {
     Open(String, io::Error),
     /// The named input is no maze.
     Read(String, Error),
-    /// A path was asked for.
-    NoPath(NoPath),
+    /// A path was asked for, and this is why there is none.
+    NoPath(String),
     Work(Error),
     Write(io::Error),
 }
@@ -47,6 +47,15 @@ impl fmt::Display for Failure {
             Failure::Open(name, error) => write!(f, "cannot read {name}: {error}"),
             Failure::Read(name, error @ Error::UnknownEnd { .. }) => {
                 write!(f, "{name}: {error}; name the cells with --start ROW,COL and --goal ROW,COL")
+            }
+            Failure::Read(name, error @ Error::UnknownSymbol { .. }) => {
+                write!(f, "{name}: {error}; if it is no typo, name the walls with --wall SYMBOLS, and all else is open")
+            }
+            Failure::Read(name, error @ Error::AmbiguousWall) => {
+                write!(f, "{name}: {error}; say which is meant with --wall 1 or --wall 0")
+            }
+            Failure::Read(name, error @ Error::Enlarged { scale }) => {
+                write!(f, "{name}: {error}; read it so with --scale {scale}, or as it is with --scale 1")
             }
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
             Failure::NoPath(reason) => write!(f, "no path: {reason}"),

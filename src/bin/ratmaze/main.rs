@@ -3,20 +3,23 @@
 mod args;
 mod failure;
 mod generate;
+mod input;
 mod output;
 mod progress;
 mod report;
 
-use std::io::{self, Read};
+use std::io;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::Parser;
 use ratmaze::{Error, Maze, Options, Path, Reading};
 
-use args::{Cli, Command, Input, Query};
+use args::{Cli, Command, Query};
 use failure::Failure;
+use input::load;
 use output::{PathPrinter, print, tell};
+use report::explain;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -41,53 +44,43 @@ fn main() -> ExitCode {
 }
 
 fn count(query: &Query) -> Result<(), Failure> {
-    let maze = load(&query.input)?.maze;
+    let reading = load(&query.input)?;
     let options = query.work.options();
-    let paths = progress::show_during(&options.monitor, || ratmaze::count(&maze, &options))?;
-    let no_path = if paths.is_zero() { ratmaze::why_no_path(&maze) } else { None };
-    if let Some(reason) = no_path {
-        tell(Failure::NoPath(reason));
+    let paths = progress::show_during(&options.monitor, || ratmaze::count(&reading.maze, &options))?;
+    let no_path = if paths.is_zero() { ratmaze::why_no_path(&reading.maze) } else { None };
+    let no_path = no_path.map(|reason| explain(reason, &reading));
+    if let Some(reason) = &no_path {
+        tell(Failure::NoPath(reason.clone()));
     }
     print(&if query.json { report::count_json(&paths, no_path) } else { paths.to_string() })
 }
 
 fn list(query: &Query, limit: Option<u64>) -> Result<(), Failure> {
-    let maze = load(&query.input)?.maze;
+    let reading = load(&query.input)?;
     output::exit_when_unread();
     let mut printer = PathPrinter::new(query.json);
     let mut outcome = None;
-    ratmaze::list(&maze, &query.work.options(), limit, |lines| match outcome.insert(printer.print(lines)) {
+    ratmaze::list(&reading.maze, &query.work.options(), limit, |lines| match outcome.insert(printer.print(lines)) {
         Ok(()) => ControlFlow::Continue(()),
         Err(_) => ControlFlow::Break(()),
     })?;
-    outcome.unwrap_or_else(|| require_path(&maze))
+    outcome.unwrap_or_else(|| require_path(&reading))
 }
 
 fn find(query: &Query, search: fn(&Maze, &Options) -> Result<Option<Path>, Error>) -> Result<(), Failure> {
-    let maze = load(&query.input)?.maze;
-    match search(&maze, &query.work.options())? {
+    let reading = load(&query.input)?;
+    match search(&reading.maze, &query.work.options())? {
         Some(path) => PathPrinter::new(query.json).print(format!("{path}\n").as_bytes()),
-        None => require_path(&maze),
+        None => require_path(&reading),
     }
 }
 
-fn require_path(maze: &Maze) -> Result<(), Failure> {
-    ratmaze::why_no_path(maze).map_or(Ok(()), |reason| Err(Failure::NoPath(reason)))
+fn require_path(reading: &Reading) -> Result<(), Failure> {
+    ratmaze::why_no_path(&reading.maze).map_or(Ok(()), |reason| Err(Failure::NoPath(explain(reason, reading))))
 }
 
 fn info(query: &Query) -> Result<(), Failure> {
     let reading = load(&query.input)?;
     let info = ratmaze::info(&reading.maze, &query.work.options())?;
     print(&if query.json { report::info_json(&reading, &info) } else { report::info_text(&reading, &info) })
-}
-
-fn load(input: &Input) -> Result<Reading, Failure> {
-    let (name, bytes) = if input.maze.as_os_str() == "-" {
-        let mut bytes = Vec::new();
-        ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (input.maze.display().to_string(), std::fs::read(&input.maze))
-    };
-    let bytes = bytes.map_err(|error| Failure::Open(name.clone(), error))?;
-    ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))
 }

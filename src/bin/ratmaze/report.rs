@@ -3,11 +3,20 @@
 use std::io::Write;
 
 use bytesize::ByteSize;
-use ratmaze::{Cell, Info, NoPath, Reading, UBig};
+use ratmaze::{Cell, Info, Maze, NoPath, Reading, UBig};
 use serde_json::json;
 
-pub fn count_json(paths: &UBig, no_path: Option<NoPath>) -> String {
-    json!({ "count": paths.to_string(), "no_path": no_path.map(|reason| reason.to_string()) }).to_string()
+/// `reason` in words, with a hint if the matrix seems to have 1 as its wall.
+pub fn explain(reason: NoPath, reading: &Reading) -> String {
+    if reading.with_one_as_wall().is_some_and(|maze| ratmaze::why_no_path(&maze).is_none()) {
+        format!("{reason}; there is a path if 1 is the wall, which --wall 1 says")
+    } else {
+        reason.to_string()
+    }
+}
+
+pub fn count_json(paths: &UBig, no_path: Option<String>) -> String {
+    json!({ "count": paths.to_string(), "no_path": no_path }).to_string()
 }
 
 /// Appends a path's object. Its letters need no escapes, and a listing has no time for a serialiser.
@@ -17,19 +26,21 @@ pub fn push_path_json(out: &mut Vec<u8>, letters: &[u8]) {
     out.extend_from_slice(b"\"}\n");
 }
 
-pub fn info_json(Reading { maze, format, .. }: &Reading, info: &Info) -> String {
+pub fn info_json(reading: &Reading, info: &Info) -> String {
+    let Reading { maze, format, walls, .. } = reading;
     let pair = |cell: Cell| [cell.row, cell.col];
     let forecast =
         info.forecast.map(|cost| json!({ "width": cost.width, "seconds": cost.seconds, "bytes": cost.bytes, "lower_bound": cost.lower_bound }));
     json!({
         "format": format.to_string(),
+        "walls": walls,
         "height": maze.height(),
         "width": maze.width(),
         "start": pair(maze.start()),
         "goals": maze.goals().map(pair).collect::<Vec<_>>(),
         "open_cells": maze.open_cells(),
         "kept_cells": info.kept_cells,
-        "no_path": info.no_path.map(|reason| reason.to_string()),
+        "no_path": info.no_path.map(|reason| explain(reason, reading)),
         "engine": info.engine.map(|engine| engine.to_string()),
         "forecast": forecast,
         "memory_limit": info.memory_limit,
@@ -37,16 +48,18 @@ pub fn info_json(Reading { maze, format, .. }: &Reading, info: &Info) -> String 
     .to_string()
 }
 
-pub fn info_text(Reading { maze, format, .. }: &Reading, info: &Info) -> String {
+pub fn info_text(reading: &Reading, info: &Info) -> String {
+    let Reading { maze, format, walls, .. } = reading;
     let mut rows = vec![
         ("format", format.to_string()),
+        ("wall", wall_list(walls)),
         ("size", format!("{} x {}", maze.height(), maze.width())),
         ("start", maze.start().to_string()),
-        ("goal", maze.goals().map(|goal| goal.to_string()).collect::<Vec<_>>().join(" ")),
+        ("goal", goal_list(maze, usize::MAX)),
         ("open cells", maze.open_cells().to_string()),
         ("kept cells", info.kept_cells.to_string()),
     ];
-    rows.extend(info.no_path.map(|reason| ("no path", reason.to_string())));
+    rows.extend(info.no_path.map(|reason| ("no path", explain(reason, reading))));
     rows.extend(info.engine.map(|engine| ("engine", engine.to_string())));
     if let Some(cost) = info.forecast {
         let limit = info.memory_limit as f64;
@@ -57,6 +70,26 @@ pub fn info_text(Reading { maze, format, .. }: &Reading, info: &Info) -> String 
         rows.push(("memory", format!("{about} {}, {verdict} the limit of {}", size(cost.bytes), size(limit))));
     }
     rows.iter().map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
+}
+
+/// How a maze was read, in one line.
+pub fn reading_line(Reading { maze, format, walls, .. }: &Reading) -> String {
+    const GOALS_SHOWN: usize = 4;
+    let (height, width, start) = (maze.height(), maze.width(), maze.start());
+    format!(
+        "{format}, {height} x {width}, wall {}, start {start}, goal {}",
+        wall_list(walls),
+        goal_list(maze, GOALS_SHOWN)
+    )
+}
+
+fn wall_list(walls: &[String]) -> String {
+    if walls.is_empty() { "in no cell".to_owned() } else { walls.join(" ") }
+}
+
+fn goal_list(maze: &Maze, most: usize) -> String {
+    let shown = maze.goals().take(most).map(|goal| goal.to_string()).collect::<Vec<_>>().join(" ");
+    if maze.goals().len() > most { format!("{shown} and {} more", maze.goals().len() - most) } else { shown }
 }
 
 /// A number of bytes, which may be astronomical.

@@ -1,0 +1,25 @@
+//! Loads the maze that a command names.
+
+use std::io::{self, IsTerminal, Read};
+
+use ratmaze::Reading;
+
+use crate::args::Input;
+use crate::failure::Failure;
+use crate::{output, report};
+
+/// Reads the maze. On a terminal it also tells how, so that a wrong default is seen at once.
+pub fn load(input: &Input) -> Result<Reading, Failure> {
+    let (name, bytes) = if input.maze.as_os_str() == "-" {
+        let mut bytes = Vec::new();
+        ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (input.maze.display().to_string(), std::fs::read(&input.maze))
+    };
+    let bytes = bytes.map_err(|error| Failure::Open(name.clone(), error))?;
+    let reading = ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))?;
+    if io::stderr().is_terminal() {
+        output::tell(report::reading_line(&reading));
+    }
+    Ok(reading)
+}

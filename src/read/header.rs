@@ -1,0 +1,116 @@
+//! The sizes that judges put above a maze, which the rows must bear out.
+
+use super::ReadOptions;
+use super::lines::{Line, Lines};
+use super::sheet::Sheet;
+use super::symbols::{fields, is_blank_or_separator};
+use crate::{Error, Maze};
+
+pub(super) const SEVERAL_MAZES: &str = "the file seems to hold several mazes; give one at a time";
+
+pub(super) struct Header {
+    line: usize,
+    sides: [usize; 2],
+    /// Whether the sides are on two lines, as a number of mazes and the size of the first would be.
+    is_split: bool,
+}
+
+/// The one or two positive numbers of a line such as `4`, `4 5` or `4x5`.
+fn sides(text: &str) -> Option<(usize, Option<usize>)> {
+    const LONGEST: usize = 100;
+    let text = Some(text.trim_matches(is_blank_or_separator)).filter(|text| text.len() <= LONGEST)?;
+    let side = |field: &str| field.parse().ok().filter(|_| !field.starts_with(['0', '+']));
+    let spaced = if text.starts_with(['x', 'X']) || text.ends_with(['x', 'X']) {
+        text
+    } else {
+        &text.replace(['x', 'X', '×'], " ")
+    };
+    match fields(spaced).collect::<Vec<_>>()[..] {
+        [only] => Some((side(only)?, None)),
+        [one, other] => Some((side(one)?, Some(side(other)?))),
+        _ => None,
+    }
+}
+
+/// Whether the line has the form of a header, and is no row of 0s and 1s.
+pub(super) fn is_plain_header(line: &Line) -> bool {
+    sides(line.text).is_some() && line.text.contains(|digit| matches!(digit, '2'..='9'))
+}
+
+impl Header {
+    /// Takes the header off `lines`, if they begin with one.
+    pub fn take(lines: &mut Lines, options: &ReadOptions) -> Result<Option<Header>, Error> {
+        let Some((line, first)) = take_line(lines, options)? else { return Ok(None) };
+        let second = if first.1.is_none() { take_line(lines, options)? } else { None };
+        let both = |(one, other): (usize, Option<usize>)| [one, other.unwrap_or(one)];
+        let header = match second {
+            None => Header { line, sides: both(first), is_split: false },
+            Some((line, second)) if first.0 == 1 => Header { line, sides: both(second), is_split: false },
+            Some((_, (second, None))) => Header { line, sides: [first.0, second], is_split: true },
+            Some(_) => return Err(Error::at_line(line, SEVERAL_MAZES)),
+        };
+        Maze::area(header.sides[0], header.sides[1])?;
+        Ok(Some(header))
+    }
+
+    /// Takes `N` off a lone line on which N x N cells follow it.
+    pub fn take_inline(lines: &mut Lines) -> Option<Header> {
+        let line = lines.peek().filter(|line| line.text.len() == lines.rest.len())?;
+        let (first, cells) = line.text.trim_start().split_once(char::is_whitespace)?;
+        let side = sides(first).filter(|&(side, other)| side > 1 && other.is_none())?.0;
+        (side.checked_mul(side) == Some(fields(cells).count())).then(|| {
+            lines.rest = cells;
+            Header { line: line.number, sides: [side; 2], is_split: false }
+        })
+    }
+
+    /// Checks the size of `sheet`, after folding a square that was written on one line.
+    pub fn apply(&self, sheet: &mut Sheet) -> Result<(), Error> {
+        let [one, other] = self.sides;
+        if one == other && !self.is_split && (sheet.height, sheet.width) == (1, one * other) {
+            (sheet.height, sheet.width) = (one, other);
+        }
+        let Sheet { height, width, .. } = *sheet;
+        if [[height, width], [width, height]].contains(&self.sides) {
+            return Ok(());
+        }
+        let cause = format!("the header says {one} x {other}, but the rows make {height} x {width}");
+        let is_several = self.is_split || one == other && height == one && width > height;
+        Err(Error::at_line(
+            self.line,
+            if is_several { format!("{cause}; if there are several mazes, give one at a time") } else { cause },
+        ))
+    }
+}
+
+type NumberedSides = (usize, (usize, Option<usize>));
+
+/// Takes a line of sizes, unless it may as well be the first row.
+fn take_line(lines: &mut Lines, options: &ReadOptions) -> Result<Option<NumberedSides>, Error> {
+    let mut below = lines.clone();
+    let Some((line, sides)) = below.next().and_then(|line| Some((line, sides(line.text)?))) else { return Ok(None) };
+    below.pass_over(|line| fields(line.text).next().is_none());
+    let Some(next) = below.peek() else { return Ok(None) };
+    let shape = |text| match fields(text).count() {
+        1 => (1, fields(text).map(|field| field.chars().count()).sum()),
+        count => (count, 0),
+    };
+    if shape(line.text) == shape(next.text) {
+        let is_above_header = line.text.trim() == "1" && is_plain_header(&next) && options.symbols().next().is_none();
+        if !is_plain_header(&line) && !is_above_header {
+            return Ok(None);
+        }
+        // Options can make any number a cell, so only the count of the rows tells.
+        if options.symbols().next().is_some() && super::symbols::is_numeric(next.text) {
+            let rows = below.count();
+            let could_be_size = [(rows, Some(2)), (2, Some(rows))].contains(&sides);
+            return if could_be_size {
+                Err(line.error("this may be the size or the first row; if it is the size, remove it"))
+            } else {
+                Ok(None)
+            };
+        }
+    }
+    *lines = below;
+    Ok(Some((line.number, sides)))
+}

@@ -1,0 +1,164 @@
+//! What the symbols of a sheet mean: which are walls, and which mark the ends.
+
+use super::sheet::Sheet;
+use super::symbols::{self, DARK, DOTS, GOALS, LIGHT, STARTS, WALLS, canonical};
+use super::{End, ReadOptions, Scale, moving_ai};
+use crate::maze::OPEN;
+use crate::{Cell, Error};
+
+/// Which defaults apply.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Numbers,
+    Characters,
+    Drawing,
+    Terrain,
+    Pixels,
+}
+
+impl Kind {
+    pub fn of_cells(is_numeric: bool) -> Kind {
+        if is_numeric { Kind::Numbers } else { Kind::Characters }
+    }
+
+    fn walls(self, sheet: &Sheet) -> Vec<String> {
+        match self {
+            Kind::Numbers => vec!["0".to_owned()],
+            Kind::Characters => {
+                sheet.symbols().map(|(symbol, ..)| symbol).filter(|symbol| is_among(symbol, &WALLS)).collect()
+            }
+            Kind::Drawing => Vec::new(),
+            Kind::Terrain => moving_ai::WALLS.map(String::from).into(),
+            Kind::Pixels => vec![DARK.to_owned()],
+        }
+    }
+
+    fn is_floor(self, symbol: &str) -> bool {
+        match self {
+            Kind::Numbers => symbol == "1",
+            Kind::Characters | Kind::Drawing => symbol == " " || is_among(symbol, &DOTS),
+            Kind::Terrain => is_among(symbol, &moving_ai::GROUND),
+            Kind::Pixels => symbol == LIGHT,
+        }
+    }
+}
+
+fn is_among(symbol: &str, choices: &[char]) -> bool {
+    symbol.parse().is_ok_and(|symbol| choices.contains(&symbol))
+}
+
+pub(super) struct Legend<'a> {
+    pub walls: Vec<String>,
+    kind: Kind,
+    sheet: &'a Sheet,
+    options: &'a ReadOptions,
+}
+
+impl<'a> Legend<'a> {
+    /// Fails if a symbol has no meaning.
+    pub fn new(sheet: &'a Sheet, kind: Kind, options: &'a ReadOptions) -> Result<Legend<'a>, Error> {
+        if !options.walls.is_empty() {
+            let walls: Vec<String> = options.walls.iter().map(|wall| canonical(wall).into_owned()).collect();
+            if kind == Kind::Pixels && walls.iter().any(|wall| wall != DARK && wall != LIGHT) {
+                return Err(Error::input(format!("the wall of a picture is \"{DARK}\" or \"{LIGHT}\"")));
+            }
+            return Ok(Legend { walls, kind, sheet, options });
+        }
+        let legend = Legend { walls: kind.walls(sheet), kind, sheet, options };
+        let is_known = |symbol: &str| {
+            kind.is_floor(symbol)
+                || legend.is_named(symbol)
+                || kind != Kind::Terrain && symbol.parse().is_ok_and(symbols::is_mark)
+        };
+        let unknown = sheet.symbols().filter(|(symbol, ..)| !is_known(symbol));
+        match unknown
+            .filter_map(|(symbol, code, lines)| Some((sheet.cells_of(code).next()?, symbol, *lines.start())))
+            .min()
+        {
+            Some((cell, symbol, line)) => Err(Error::UnknownSymbol { line, cell, symbol }),
+            None => Ok(legend),
+        }
+    }
+
+    fn is_named(&self, symbol: &str) -> bool {
+        self.walls.iter().any(|wall| wall == symbol) || self.options.symbols().any(|named| canonical(named) == symbol)
+    }
+
+    /// The start that the options or a mark give.
+    pub fn start(&self) -> Result<Option<Cell>, Error> {
+        let cells = self.cells(self.options.start.as_slice(), &STARTS, "start")?;
+        let [first, .., last] = cells[..] else { return Ok(cells.first().copied()) };
+        let is_start = |symbol: &str| match &self.options.start {
+            Some(End::Symbol(named)) => canonical(named) == symbol,
+            _ => is_among(symbol, &STARTS) && !self.is_named(symbol),
+        };
+        let line = self.sheet.symbols().filter(|(symbol, ..)| is_start(symbol)).map(|(.., lines)| *lines.end()).max();
+        Err(Error::Input { line, cause: format!("a second start is marked at {last}; the first is at {first}") })
+    }
+
+    /// The goals that the options or marks give.
+    pub fn goals(&self) -> Result<Vec<Cell>, Error> {
+        self.cells(&self.options.goals, &GOALS, "goal")
+    }
+
+    /// Every cell with a mark, even one that options override.
+    pub fn marked_cells(&self) -> Vec<Cell> {
+        let marks =
+            self.sheet.symbols().filter(|(symbol, ..)| !self.kind.is_floor(symbol) && !self.walls.contains(symbol));
+        marks.flat_map(|(_, code, _)| self.cells_of(code)).collect()
+    }
+
+    /// The distinct cells of `named`, or of the usual `marks` if there are none.
+    fn cells(&self, named: &[End], marks: &[char], role: &str) -> Result<Vec<Cell>, Error> {
+        let mut cells = Vec::new();
+        for end in named {
+            let before = cells.len();
+            match end {
+                End::Cell(cell) => cells.push(*cell),
+                End::Symbol(symbol) => {
+                    cells.extend(self.sheet.code(&canonical(symbol)).into_iter().flat_map(|code| self.cells_of(code)));
+                    if cells.len() == before {
+                        return Err(Error::UnknownEnd {
+                            cause: format!("no cell holds {symbol:?}, the symbol of the {role}"),
+                        });
+                    }
+                }
+            }
+        }
+        if named.is_empty() && self.kind != Kind::Terrain {
+            let marks = self.sheet.symbols().filter(|(symbol, ..)| is_among(symbol, marks) && !self.is_named(symbol));
+            cells.extend(marks.flat_map(|(_, code, _)| self.cells_of(code)));
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(cells)
+    }
+
+    fn cells_of(&self, code: u8) -> impl Iterator<Item = Cell> {
+        let Scale { height, width } = self.options.scale.unwrap_or(Scale::ONE);
+        self.sheet.cells_of(code).map(move |cell| Cell::new(cell.row / height, cell.col / width))
+    }
+}
+
+/// Turns each code into [`OPEN`], or into 0 if it is one of `walls`.
+pub(super) fn open_flags(sheet: Sheet, walls: &[String]) -> Vec<u8> {
+    /// Comparisons vectorise, and a table does not.
+    fn compare<const N: usize>(codes: &mut [u8], walls: [u8; N]) {
+        for code in codes {
+            *code = if walls.iter().fold(false, |any, wall| any | (wall == code)) { 0 } else { OPEN };
+        }
+    }
+
+    let walls: Vec<u8> = walls.iter().filter_map(|wall| sheet.code(wall)).collect();
+    let mut codes = sheet.codes;
+    match walls[..] {
+        [wall] => compare(&mut codes, [wall]),
+        [one, two, three, four] => compare(&mut codes, [one, two, three, four]),
+        _ => {
+            let mut flags = [OPEN; 256];
+            walls.iter().for_each(|&wall| flags[usize::from(wall)] = 0);
+            codes.iter_mut().for_each(|code| *code = flags[usize::from(*code)]);
+        }
+    }
+    codes
+}

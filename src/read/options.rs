@@ -1,0 +1,111 @@
+//! What a caller can say about a file.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Scale;
+use crate::{Cell, Error};
+
+/// A way of writing a maze down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Rows of `1` (open) and `0` (wall), packed or with separators.
+    Matrix,
+    /// A list of rows in brackets, as JSON, source code or numpy writes it.
+    Literal,
+    /// Rows of `#` or blocks (walls) and dots or blanks (open).
+    Characters,
+    /// Walls drawn between cells with `o---o` or `+--+` and `|`, as in micromouse files.
+    Drawing,
+    /// A `.map` file of the Moving AI benchmarks.
+    MovingAi,
+    /// A picture whose light pixels are open.
+    Png,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Format] =
+        &[Format::Matrix, Format::Literal, Format::Characters, Format::Drawing, Format::MovingAi, Format::Png];
+
+    /// The name that it is printed as and parsed from.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Matrix => "matrix",
+            Format::Literal => "literal",
+            Format::Characters => "characters",
+            Format::Drawing => "drawing",
+            Format::MovingAi => "movingai",
+            Format::Png => "png",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Format, Error> {
+        (Format::ALL.iter().copied().find(|format| format.name() == name))
+            .ok_or_else(|| Error::input(format!("no format is named {name:?}")))
+    }
+}
+
+/// A start or a goal, written `ROW,COL` or as a symbol.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum End {
+    /// This cell.
+    Cell(Cell),
+    /// Wherever the file has this symbol.
+    Symbol(String),
+}
+
+impl From<Cell> for End {
+    fn from(cell: Cell) -> End {
+        End::Cell(cell)
+    }
+}
+
+impl FromStr for End {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<End, Error> {
+        if text.contains(',') { text.parse().map(End::Cell) } else { Ok(End::Symbol(text.to_owned())) }
+    }
+}
+
+/// What overrides the defaults of a file.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The format, in place of the detected one.
+    pub format: Option<Format>,
+    /// The symbols that are walls, unless this is empty. Every other symbol is then open.
+    pub walls: Vec<String>,
+    /// The size of a cell, for a maze that is drawn enlarged.
+    pub scale: Option<Scale>,
+    /// The start, in place of the marked or default one.
+    pub start: Option<End>,
+    /// The goals, in place of the marked or default ones, unless this is empty.
+    pub goals: Vec<End>,
+}
+
+impl ReadOptions {
+    /// The symbols that are named as a wall or an end.
+    pub(super) fn symbols(&self) -> impl Iterator<Item = &str> {
+        let ends = self.start.iter().chain(&self.goals).filter_map(|end| match end {
+            End::Symbol(symbol) => Some(symbol),
+            End::Cell(_) => None,
+        });
+        self.walls.iter().chain(ends).map(String::as_str)
+    }
+
+    pub(super) fn names(&self, symbol: char) -> bool {
+        self.symbols().any(|named| named.parse() == Ok(symbol))
+    }
+}
