@@ -1,79 +1,130 @@
-//! The bytes as a file, and as the recipe for a maze that is written in every format and then damaged.
+//! The bytes as a file, and as the recipe for a maze that is written in some format and then damaged.
 
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use ratmaze::{Cell, Error, Format, Maze, Move, ReadOptions};
+use png::{BitDepth, ColorType};
+use ratmaze::{Cell, End, Error, Format, Maze, Move, ReadOptions, Scale};
 use ratmaze_fuzz::grids::to_maze;
 use ratmaze_fuzz::oracle::{Grid, Place};
 use ratmaze_fuzz::render::{self, Pen};
 use ratmaze_fuzz::{Choices, is_replay, mazes};
 
-fuzz_target!(|bytes: &[u8]| {
-    check_any_text(bytes);
+/// Larger mazes, which a small PNG can hold, are read but not written back.
+const MOST_CELLS_REWRITTEN: usize = 2000;
 
+fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices::new(bytes);
-    let format = choices.pick(&[Format::Matrix, Format::MovingAi, Format::Drawing]);
+    let options = choose_options(&mut choices);
+    check_any_file(bytes, &ReadOptions::default());
+    check_any_file(bytes, &options);
+
+    let format = choices.pick(Format::ALL);
     let style = Style::choose(&mut choices);
     let damage: [Damage; 3] = std::array::from_fn(|_| Damage::choose(&mut choices));
-    let (height, width) = (1 + choices.below(6), 1 + choices.below(40));
+    let (height, width) = (1 + choices.below(9), 1 + choices.below(24));
     let grid = expressible(mazes::choose(&mut choices, height, width), format);
 
-    let mut text = check_round_trip(&grid, format, style).into_bytes();
+    let mut file = check_round_trip(&grid, format, style);
+    check_typo(&grid, choices.below(width), choices.pick(&["l", "O", "7", "x", "?", "", "11", "#N/A", "nan"]));
     for damage in damage {
-        damage.apply(&mut text);
-        check_any_text(&text);
+        damage.apply(&mut file);
+        check_any_file(&file, &options);
     }
 });
 
-fn read(text: &[u8], options: &ReadOptions) -> Result<(Maze, Format), Error> {
-    if is_replay() {
-        eprintln!("reading b\"{}\" with {options:?}", text.escape_ascii());
+fn choose_options(choices: &mut Choices) -> ReadOptions {
+    let mut symbol = || {
+        choices
+            .pick(&[None, None, None, Some("1"), Some("#"), Some("-1"), Some("X"), Some("|"), Some("light")])
+            .map(String::from)
+    };
+    let (wall, start, goal) = (symbol(), symbol(), symbol());
+    ReadOptions {
+        walls: wall.into_iter().collect(),
+        start: start.map(End::Symbol),
+        goals: goal.into_iter().map(End::Symbol).collect(),
+        scale: Scale::new(choices.below(3), 1 + choices.below(3)),
+        format: Format::ALL.get(usize::from(choices.byte()).wrapping_sub(1)).copied(),
     }
-    ratmaze::read(text, options).map(|reading| (reading.maze, reading.format))
 }
 
-/// What holds whether or not `text` is a maze.
-fn check_any_text(text: &[u8]) {
-    let options = ReadOptions::default();
-    let outcome = read(text, &options);
-    let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
-    for ending in ["\r\n", " \t\n"] {
-        assert_eq!(read(&lines.join(ending.as_bytes()), &options), outcome, "lines that end in {ending:?}");
+fn read(file: &[u8], options: &ReadOptions) -> Result<(Maze, Format), Error> {
+    if is_replay() {
+        eprintln!("reading b\"{}\" with {options:?}", file.escape_ascii());
     }
+    ratmaze::read(file, options).map(|reading| (reading.maze, reading.format))
+}
 
-    let mut moved_down = outcome.clone();
-    if let Err(Error::Input { line: Some(line), .. }) = &mut moved_down {
-        assert!((1..=lines.len()).contains(line), "the error names line {line} of {}", lines.len());
-        *line += 1;
+/// What holds whether or not `file` is a maze.
+fn check_any_file(file: &[u8], options: &ReadOptions) {
+    let outcome = read(file, options);
+    if let Ok(text) = str::from_utf8(file)
+        && !text.contains(['\r', '\u{feff}'])
+        && options.format != Some(Format::Png)
+    {
+        check_respellings(text, options, &outcome);
     }
-    assert_eq!(read(&[b"\n", text, b"\n"].concat(), &options), moved_down, "blank lines around the text");
-
-    if let Ok((maze, format)) = outcome {
+    if let Ok((maze, format)) = outcome
+        && maze.height() * maze.width() <= MOST_CELLS_REWRITTEN
+    {
         let grid = to_grid(&maze);
         assert_eq!(to_maze(&grid), maze, "a maze rebuilt from what it shows");
-        check_round_trip(&grid, format, Style::PLAIN);
+        check_round_trip(&expressible(grid, format), format, Style::PLAIN);
     }
 }
 
-/// Writes `grid` in `format`, which can express it, and reads it back. Gives the text.
-fn check_round_trip(grid: &Grid, format: Format, style: Style) -> String {
-    let text = match format {
-        Format::Matrix => render::matrix(grid, style.separator),
-        Format::MovingAi => render::moving_ai(grid),
-        Format::Drawing => render::drawing(grid, style.pen),
-        _ => panic!("the format {format} needs a renderer"),
-    };
-    let maze = to_maze(grid);
-    let ends = ReadOptions { start: Some(maze.start()), goals: maze.goals().collect() };
-    assert_eq!(read(text.as_bytes(), &ends), Ok((maze, format)), "a round trip with the ends given");
-
-    let by_default = read(text.as_bytes(), &ReadOptions::default());
-    match with_default_ends(grid, format) {
-        Some(expected) => assert_eq!(by_default, Ok((to_maze(&expected), format)), "a round trip"),
-        None => assert!(matches!(by_default, Err(Error::UnknownEnd { .. })), "an end was made up: {by_default:?}"),
+fn check_respellings(text: &str, options: &ReadOptions, outcome: &Result<(Maze, Format), Error>) {
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(&read(text.replace('\n', ending).as_bytes(), options), outcome, "lines that end in {ending:?}");
     }
-    text
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(&read(&utf16, options), outcome, "UTF-16");
+
+    let mut moved_down = outcome.clone();
+    if let Err(Error::Input { line: Some(line), .. } | Error::UnknownSymbol { line, .. }) = &mut moved_down {
+        let lines = text.split('\n').count();
+        assert!((1..=lines).contains(line), "the error names line {line} of {lines}");
+        *line += 1;
+    }
+    assert_eq!(read(format!("\n{text}\n").as_bytes(), options), moved_down, "blank lines around the text");
+}
+
+/// A first row with a typo is never passed over as a title.
+fn check_typo(grid: &Grid, col: usize, typo: &str) {
+    if grid.height() < 3 || grid.width() < 4 {
+        return;
+    }
+    for separator in ["", " ", ","] {
+        let mut text = render::table(grid, separator, ["0", "1"]);
+        let offset = col * (1 + separator.len());
+        text.replace_range(offset..=offset, typo);
+        assert!(read(text.as_bytes(), &ReadOptions::default()).is_err(), "a typo was accepted in {text:?}");
+    }
+}
+
+/// Writes `grid` in `format`, which can express it, and reads it back. Gives the file.
+fn check_round_trip(grid: &Grid, format: Format, style: Style) -> Vec<u8> {
+    let file = style.write(grid, format);
+    let maze = to_maze(grid);
+    let settled = ReadOptions {
+        walls: if matches!(format, Format::Matrix | Format::Literal) { vec!["0".into()] } else { Vec::new() },
+        scale: Some(Scale::ONE),
+        start: Some(maze.start().into()),
+        goals: maze.goals().map(End::Cell).collect(),
+        format: None,
+    };
+    assert_eq!(read(&file, &settled), Ok((maze, format)), "a round trip with the ends given");
+
+    match (read(&file, &ReadOptions::default()), with_default_ends(grid, format)) {
+        (Err(Error::AmbiguousWall), _) => assert!(grid.height().min(grid.width()) >= 7 && !grid.open[1][1]),
+        (Err(Error::Enlarged { .. }), _) => assert!(matches!(format, Format::Characters | Format::Png)),
+        (by_default, Some(expected)) => assert_eq!(by_default, Ok((to_maze(&expected), format)), "a round trip"),
+        (by_default, None) => {
+            assert!(matches!(by_default, Err(Error::UnknownEnd { .. })), "an end was made up: {by_default:?}")
+        }
+    }
+    file
 }
 
 /// `grid` without the kind of wall that `format` lacks.
@@ -85,15 +136,27 @@ fn expressible(mut grid: Grid, format: Format) -> Grid {
     grid
 }
 
-/// `grid` with the ends that its text alone gives, if it settles them.
+/// `grid` with the ends that its file alone gives, if it settles them.
 fn with_default_ends(grid: &Grid, format: Format) -> Option<Grid> {
     if format == Format::Drawing {
         let goals: Vec<_> = grid.goals.iter().copied().filter(|&goal| goal != grid.start).collect();
         return (!goals.is_empty()).then(|| Grid { goals, ..grid.clone() });
     }
     let (last_row, last_col) = (grid.height() - 1, grid.width() - 1);
-    let is_settled = format == Format::Matrix || (grid.open[0][0] && grid.open[last_row][last_col]);
-    is_settled.then(|| Grid { start: (0, 0), goals: vec![(last_row, last_col)], ..grid.clone() })
+    let with_ends = |start, goal| Grid { start, goals: vec![goal], ..grid.clone() };
+    if matches!(format, Format::Characters | Format::Png) {
+        let is_opening =
+            |&(row, col): &Place| grid.open[row][col] && (row == 0 || row == last_row || col == 0 || col == last_col);
+        let openings: Vec<Place> = mazes::places(grid).into_iter().filter(is_opening).collect();
+        let in_row = |row| openings.iter().copied().filter(|place| place.0 == row).collect::<Vec<_>>();
+        match (&in_row(0)[..], &in_row(last_row)[..], &openings[..]) {
+            (&[start], &[goal], _) | (_, _, &[start, goal]) if start != goal => return Some(with_ends(start, goal)),
+            _ => {}
+        }
+    }
+    let is_settled =
+        matches!(format, Format::Matrix | Format::Literal) || (grid.open[0][0] && grid.open[last_row][last_col]);
+    is_settled.then(|| with_ends((0, 0), (last_row, last_col)))
 }
 
 fn to_grid(maze: &Maze) -> Grid {
@@ -114,12 +177,25 @@ fn to_grid(maze: &Maze) -> Grid {
 /// What a format leaves to the writer.
 #[derive(Clone, Copy)]
 struct Style {
+    title: &'static str,
     separator: &'static str,
+    numbers: [&'static str; 2],
+    characters: [&'static str; 2],
+    brackets: [char; 2],
+    pixels: (ColorType, BitDepth),
     pen: Pen,
 }
 
 impl Style {
-    const PLAIN: Style = Style { separator: "", pen: Pen::PLAIN };
+    const PLAIN: Style = Style {
+        title: "",
+        separator: "",
+        numbers: ["0", "1"],
+        characters: ["#", "."],
+        brackets: ['[', ']'],
+        pixels: render::PIXEL_KINDS[0],
+        pen: Pen::PLAIN,
+    };
 
     fn choose(choices: &mut Choices) -> Style {
         let pen = Pen {
@@ -128,7 +204,41 @@ impl Style {
             start: choices.pick(&['S', 'A', 's', 'a']),
             goal: choices.pick(&['G', 'E', 'B', 'g', 'e', 'b']),
         };
-        Style { separator: choices.pick(&["", " ", "\t", "  "]), pen }
+        Style {
+            title: choices.pick(&[
+                "",
+                "// my maze\n",
+                "The maze that I drew for the third week of this year's course\n\n",
+            ]),
+            separator: choices.pick(&["", " ", "\t", "  ", ",", ", ", ";", " | "]),
+            numbers: choices.pick(&[
+                ["0", "1"],
+                ["0.", "1."],
+                ["False", "True"],
+                ["\"0\"", "\"1\""],
+                ["0.0e+00", "1.0e+00"],
+            ]),
+            characters: choices.pick(&[["#", "."], ["█", "."]]),
+            brackets: choices.pick(&[['[', ']'], ['{', '}']]),
+            pixels: choices.pick(&render::PIXEL_KINDS),
+            pen,
+        }
+    }
+
+    fn write(self, grid: &Grid, format: Format) -> Vec<u8> {
+        let text = match format {
+            Format::Matrix if self.separator.is_empty() => render::table(grid, "", Style::PLAIN.numbers),
+            Format::Matrix => render::table(grid, self.separator, self.numbers),
+            Format::Literal => render::literal(grid, self.brackets, ", ", self.numbers),
+            // Without a dot, blanks would be cells.
+            Format::Characters if !grid.open.concat().contains(&true) => render::table(grid, "", self.characters),
+            Format::Characters => render::table(grid, self.separator, self.characters),
+            Format::MovingAi => render::moving_ai(grid),
+            Format::Drawing => render::drawing(grid, self.pen),
+            Format::Png => return render::picture(grid, self.pixels.0, self.pixels.1),
+            _ => panic!("the format {format} needs a renderer"),
+        };
+        [self.title, &text].concat().into_bytes()
     }
 }
 

@@ -1,11 +1,59 @@
 //! Mazes written down in each format, independently of the library.
 
+use png::{BitDepth, ColorType};
+
 use crate::oracle::{Grid, Place};
 
 /// Keeps only the walls that fill cells.
-pub fn matrix(grid: &Grid, separator: &str) -> String {
-    rows(grid, separator, |_, is_open| if is_open { "1" } else { "0" })
+pub fn table(grid: &Grid, separator: &str, [wall, open]: [&'static str; 2]) -> String {
+    rows(grid, separator, |_, is_open| if is_open { open } else { wall })
 }
+
+/// Keeps only the walls that fill cells.
+pub fn literal(grid: &Grid, [left, right]: [char; 2], separator: &str, symbols: [&'static str; 2]) -> String {
+    let rows: String =
+        table(grid, separator, symbols).lines().map(|row| format!(" {left}{row}{right}, // row\n")).collect();
+    format!("maze[{}][{}] = {left}\n{rows}{right};\n", grid.height(), grid.width())
+}
+
+/// Keeps only the walls that fill cells.
+pub fn picture(grid: &Grid, colour: ColorType, depth: BitDepth) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, grid.width() as u32, grid.height() as u32);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::NoCompression);
+    if colour == ColorType::Indexed {
+        encoder.set_palette([vec![0; 3 * ((1 << depth as u8) - 1)], vec![255; 3]].concat());
+    }
+    let alpha = matches!(colour, ColorType::GrayscaleAlpha | ColorType::Rgba).then(|| colour.samples() - 1);
+    let mut pixels = Vec::new();
+    for row in &grid.open {
+        let samples =
+            row.iter().flat_map(|&is_open| (0..colour.samples()).map(move |sample| is_open || Some(sample) == alpha));
+        let bits: Vec<bool> = samples.flat_map(|is_full| std::iter::repeat_n(is_full, depth as usize)).collect();
+        pixels
+            .extend(bits.chunks(8).map(|bits| (0..bits.len()).map(|bit| u8::from(bits[bit]) << (7 - bit)).sum::<u8>()));
+    }
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    file
+}
+
+/// Every colour type, at its least and its greatest depth.
+pub const PIXEL_KINDS: [(ColorType, BitDepth); 12] = [
+    (ColorType::Grayscale, BitDepth::One),
+    (ColorType::Grayscale, BitDepth::Sixteen),
+    (ColorType::Indexed, BitDepth::One),
+    (ColorType::Indexed, BitDepth::Two),
+    (ColorType::Indexed, BitDepth::Four),
+    (ColorType::Indexed, BitDepth::Eight),
+    (ColorType::GrayscaleAlpha, BitDepth::Eight),
+    (ColorType::GrayscaleAlpha, BitDepth::Sixteen),
+    (ColorType::Rgb, BitDepth::Eight),
+    (ColorType::Rgb, BitDepth::Sixteen),
+    (ColorType::Rgba, BitDepth::Eight),
+    (ColorType::Rgba, BitDepth::Sixteen),
+];
 
 /// Keeps only the walls that fill cells. Every kind of terrain takes its turn.
 pub fn moving_ai(grid: &Grid) -> String {

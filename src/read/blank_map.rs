@@ -3,6 +3,7 @@
 use super::ReadOptions;
 use super::border::Border;
 use super::lines::Line;
+use super::rows::BLANK_LINE;
 use super::sheet::{Sheet, wrong_width};
 use super::symbols::{DOTS, SEPARATORS, WALLS, is_mark};
 use crate::{Cell, Error};
@@ -56,7 +57,7 @@ pub(super) fn read<'a>(
     let mut sheet = Sheet::with_capacity(height * (right - left));
     for line in lines.clone() {
         if line.text.is_empty() {
-            return Err(line.error("a blank line parts the rows; if there are several mazes, give one at a time"));
+            return Err(line.error(BLANK_LINE));
         }
         for symbol in line.text.trim_end().chars().chain(std::iter::repeat(' ')).take(right).skip(left) {
             sheet.push_char(if is_blank(symbol) { ' ' } else { symbol }, line.number)?;

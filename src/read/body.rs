@@ -2,8 +2,15 @@
 
 use super::lines::{Line, Lines};
 use super::symbols::{self, fields, is_blank_or_separator, is_mark, is_wall_or_dot};
-use super::{ReadOptions, moving_ai};
+use super::{ReadOptions, drawing, moving_ai};
 use crate::Error;
+
+/// What Markdown puts above and below a block of code.
+const FENCE: &str = "```";
+
+pub(super) fn without_closing_fence(text: &str) -> &str {
+    text.trim_end().strip_suffix(FENCE).filter(|inside| inside.contains(FENCE)).unwrap_or(text)
+}
 
 pub(super) struct Body<'a> {
     /// At least one.
@@ -54,7 +61,9 @@ impl LastRow {
         alphabet.sort_unstable();
         alphabet.dedup();
         let is_numeric = symbols::is_numeric(text);
-        let is_lettered = !is_numeric && alphabet.iter().any(|&symbol| symbol.is_alphabetic() && !is_mark(symbol));
+        let is_posts = options.walls.is_empty() && drawing::is_first_line(text);
+        let is_lettered =
+            !is_numeric && !is_posts && alphabet.iter().any(|&symbol| symbol.is_alphabetic() && !is_mark(symbol));
         LastRow { alphabet, length: text.chars().count(), fields: fields(text).count(), is_numeric, is_lettered }
     }
 
@@ -64,22 +73,41 @@ impl LastRow {
 
     /// A title has words, and less than half a row of cells. Anything closer to a row is read as one.
     fn is_title(&self, text: &str) -> bool {
-        let is_comment = text.starts_with("//") || self.is_numeric && text.starts_with(['#', '%']);
         let has_word = text.split(|symbol: char| !symbol.is_alphabetic()).any(|letters| self.is_word(letters));
-        if is_comment == has_word {
-            return is_comment;
+        let is_comment =
+            text.starts_with("//") || self.is_numeric && (text.starts_with("# ") || text.starts_with("% "));
+        if is_comment && has_word || text.starts_with(FENCE) {
+            return true;
         }
-        let has_row_shape =
-            text.chars().count() == self.length || self.fields > 1 && fields(text).count() == self.fields;
-        if self.is_lettered && has_row_shape {
-            return false;
+        (is_comment || has_word) && !self.has_shape_of(text) && !self.is_half_filled_by(text)
+    }
+
+    /// Whether `text` may be a row of other symbols, such as the `#N/A` of a spreadsheet.
+    fn has_shape_of(&self, text: &str) -> bool {
+        let has_as_many_fields = self.fields > 1 && fields(text).count() == self.fields;
+        if self.is_lettered {
+            return has_as_many_fields || text.chars().count() == self.length;
         }
+        let repeats = || fields(text).zip(fields(text).skip(1)).any(|(one, next)| one == next);
+        has_as_many_fields && (fields(text).any(|field| self.is_only_cells(field)) || repeats())
+    }
+
+    fn is_half_filled_by(&self, text: &str) -> bool {
+        let whole_cells = fields(text).filter(|field| self.is_only_cells(field));
         if self.is_numeric && self.fields > 1 {
-            let is_cell = |field: &&str| symbols::canonical(field).chars().all(|symbol| self.is_cell(symbol));
-            return 2 * fields(text).filter(is_cell).count() < self.fields;
+            return 2 * whole_cells.count() >= self.fields;
         }
-        let width = if self.fields > 1 { self.length.div_ceil(2) } else { self.length };
-        2 * text.chars().filter(|&symbol| self.is_cell(symbol)).count() < width
+        // After a leading word, the digits of a size or a date are no cells.
+        let cells = if fields(text).next().is_some_and(|first| first.chars().all(char::is_alphabetic)) {
+            whole_cells.flat_map(str::chars).count()
+        } else {
+            text.chars().filter(|&symbol| self.is_cell(symbol)).count()
+        };
+        2 * cells >= if self.fields > 1 { self.length.div_ceil(2) } else { self.length }
+    }
+
+    fn is_only_cells(&self, field: &str) -> bool {
+        symbols::canonical(field).chars().all(|symbol| self.is_cell(symbol))
     }
 
     fn is_word(&self, letters: &str) -> bool {

@@ -24,11 +24,12 @@ pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Parsed, Error
         return parsed(Format::Png, Kind::Pixels, picture::read(bytes)?);
     }
     let text = lines::decode(bytes)?;
-    if is(Format::Literal, &|| literal::is_in(&text)) {
-        let (kind, sheet) = read_literal(&text, options)?;
+    let text = body::without_closing_fence(&text);
+    if is(Format::Literal, &|| literal::is_in(text)) {
+        let (kind, sheet) = read_literal(text, options)?;
         return parsed(Format::Literal, kind, sheet);
     }
-    let body::Body { mut lines, neighbours } = body::find(&text, options)?;
+    let body::Body { mut lines, neighbours } = body::find(text, options)?;
     let header = Header::take(&mut lines, options)?.or_else(|| Header::take_inline(&mut lines));
     let first = lines.peek().map_or("", |line| line.text);
     // Naming a stroke as a wall makes a cell of each character.

@@ -3,7 +3,7 @@
 use super::ReadOptions;
 use super::lines::{Line, Lines};
 use super::sheet::Sheet;
-use super::symbols::{fields, is_blank_or_separator};
+use super::symbols::{fields, is_blank_or_separator, is_numeric};
 use crate::{Error, Maze};
 
 pub(super) const SEVERAL_MAZES: &str = "the file seems to hold several mazes; give one at a time";
@@ -75,7 +75,7 @@ impl Header {
             return Ok(());
         }
         let cause = format!("the header says {one} x {other}, but the rows make {height} x {width}");
-        let is_several = self.is_split || one == other && height == one && width > height;
+        let is_several = self.is_split || one == other && height == one && width > height || height > one + other;
         Err(Error::at_line(
             self.line,
             if is_several { format!("{cause}; if there are several mazes, give one at a time") } else { cause },
@@ -91,26 +91,36 @@ fn take_line(lines: &mut Lines, options: &ReadOptions) -> Result<Option<Numbered
     let Some((line, sides)) = below.next().and_then(|line| Some((line, sides(line.text)?))) else { return Ok(None) };
     below.pass_over(|line| fields(line.text).next().is_none());
     let Some(next) = below.peek() else { return Ok(None) };
-    let shape = |text| match fields(text).count() {
-        1 => (1, fields(text).map(|field| field.chars().count()).sum()),
-        count => (count, 0),
-    };
-    if shape(line.text) == shape(next.text) {
-        let is_above_header = line.text.trim() == "1" && is_plain_header(&next) && options.symbols().next().is_none();
-        if !is_plain_header(&line) && !is_above_header {
-            return Ok(None);
-        }
+    let has_next_shape = shape(line.text) == shape(next.text);
+    let names_symbols = options.symbols().next().is_some();
+    let is_header = if !is_plain_header(&line) {
+        // Only 0s and 1s: a row, perhaps a ragged one, unless what follows bears it out as a size.
+        let is_side = |length| sides.0 == length || sides.1 == Some(length);
+        let (_, width) = shape(next.text);
+        let is_count_of_mazes = sides == (1, None) && (is_plain_header(&next) && !names_symbols || !has_next_shape);
+        let is_folded = sides.0.checked_mul(sides.1.unwrap_or(sides.0)) == Some(width);
+        is_count_of_mazes || !has_next_shape && (is_side(width) || is_folded || is_side(below.clone().count()))
+    } else if has_next_shape && names_symbols && is_numeric(next.text) {
         // Options can make any number a cell, so only the count of the rows tells.
-        if options.symbols().next().is_some() && super::symbols::is_numeric(next.text) {
-            let rows = below.count();
-            let could_be_size = [(rows, Some(2)), (2, Some(rows))].contains(&sides);
-            return if could_be_size {
-                Err(line.error("this may be the size or the first row; if it is the size, remove it"))
-            } else {
-                Ok(None)
-            };
+        let rows = below.clone().count();
+        if [(rows, Some(2)), (2, Some(rows))].contains(&sides) {
+            return Err(line.error("this may be the size or the first row; if it is the size, remove it"));
         }
+        false
+    } else {
+        true
+    };
+    if !is_header {
+        return Ok(None);
     }
     *lines = below;
     Ok(Some((line.number, sides)))
+}
+
+/// Whether a row is packed, and its number of cells.
+fn shape(text: &str) -> (bool, usize) {
+    match fields(text).count() {
+        1 => (true, fields(text).flat_map(str::chars).count()),
+        cells => (false, cells),
+    }
 }

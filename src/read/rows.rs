@@ -2,10 +2,14 @@
 
 use super::ReadOptions;
 use super::header::{SEVERAL_MAZES, is_plain_header};
+use super::legend::{Kind, Legend};
 use super::lines::{Line, all_bytes};
 use super::sheet::Sheet;
 use super::symbols::{self, SEPARATORS, unquote};
 use crate::Error;
+
+pub(super) const BLANK_LINE: &str =
+    "a blank line parts the rows; remove it, or if there are several mazes, give one at a time";
 
 /// How a row is cut into cells. The first row decides for all.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,13 +34,20 @@ pub(super) fn read<'a>(
         let text = text
             .trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '|' && separators.contains(&symbol));
         if text.is_empty() {
-            return Err(line.error("a blank line parts the rows; if there are several mazes, give one at a time"));
+            return Err(line.error(BLANK_LINE));
         }
         let cut = *cut.get_or_insert_with(|| Cut::choose(text, &separators, is_numeric, options));
         push_row(Line { text, ..line }, cut, is_numeric, &mut sheet)?;
-        sheet
-            .end_row(line.number)
-            .map_err(|error| if is_plain_header(&line) { line.error(SEVERAL_MAZES) } else { error })?;
+        if let Err(wrong_width) = sheet.end_row(line.number) {
+            if is_plain_header(&line) {
+                return Err(line.error(SEVERAL_MAZES));
+            }
+            // A typo in the first row sets a wrong width, and is the better thing to report.
+            if sheet.height == 2 {
+                Legend::new(&sheet, Kind::of_cells(is_numeric), options)?;
+            }
+            return Err(wrong_width);
+        }
     }
     Ok(sheet)
 }

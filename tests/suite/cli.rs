@@ -66,7 +66,7 @@ fn json_holds_counts_as_strings() {
 fn info_shows_the_reading_and_the_pruning() {
     let maze = "111\n101\n101\n";
     let expected = json!({
-        "format": "matrix", "height": 3, "width": 3, "start": [0, 0], "goals": [[2, 2]], "open_cells": 7,
+        "format": "matrix", "walls": ["0"], "height": 3, "width": 3, "start": [0, 0], "goals": [[2, 2]], "open_cells": 7,
         "kept_cells": 5, "no_path": null, "engine": "dfs", "forecast": null, "memory_limit": 1024,
     });
     assert_eq!(run_json("info - --json --memory 1KiB", maze), expected);
@@ -79,8 +79,34 @@ fn bad_input_and_usage_exit_with_2() {
     assert_fails("count -", "type octile\nheight 1\nwidth 2\nmap\n@.", 2, &["--start", "--goal"]);
     assert_fails("count - --start 3,0", OPEN_3X3, 2, &["3,0", "outside"]);
     assert_fails("count no-such-file", "", 2, &["no-such-file"]);
-    assert_fails("count - --goal 5", "", 2, &["ROW,COL"]);
+    assert_fails("count - --goal 5,x", "", 2, &["ROW,COL"]);
     assert_fails("count - --threads 0", "", 2, &["--threads"]);
+}
+
+#[test]
+fn a_doubtful_file_names_the_option_that_settles_it() {
+    assert_fails("count -", "1 1\n1 7", 2, &["line 2", "\"7\"", "--wall"]);
+    assert_fails("count -", "######\n##  ##\n######", 2, &["--scale 1x2", "--scale 1"]);
+    assert_fails("count - --goal 5", OPEN_3X3, 2, &["\"5\"", "ROW,COL"]);
+    assert_fails("first -", "001\n100", 1, &["the start is a wall", "--wall 1"]);
+}
+
+#[test]
+fn a_named_format_overrides_detection() {
+    assert_eq!(run_json("info - --json --format characters --wall 0", OPEN_3X3)["format"], "characters");
+    assert_fails("count - --format png", OPEN_3X3, 2, &["PNG"]);
+}
+
+#[test]
+fn the_examples_of_every_format_print_what_the_docs_show() {
+    let page = include_str!("../../docs/formats.md");
+    for example in page.split("```console\n$ ratmaze ").skip(1) {
+        let (command, rest) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
+        let (stdin, expected) = rest.split_once("END\n").unwrap_or(("", rest));
+        let (_, out, err) = run(command.trim_end_matches(" <<'END'"), stdin);
+        assert_eq!(out + &err, expected, "{command}\n{stdin}");
+    }
+    assert!(page.matches("```console\n$ ratmaze ").count() >= ratmaze::Format::ALL.len());
 }
 
 #[test]

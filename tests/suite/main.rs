@@ -10,6 +10,8 @@ mod grids;
 mod limits;
 #[path = "../oracle/mod.rs"]
 mod oracle;
+mod pictures;
 mod published;
 mod reading;
+mod spellings;
 mod symmetry;

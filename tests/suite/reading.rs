@@ -51,7 +51,7 @@ fn an_unmarked_drawing_runs_between_its_entrances_or_else_its_corners() {
 #[test]
 fn options_override_the_ends_and_supply_missing_ones() {
     let (start, goal) = (Cell::new(0, 1), Cell::new(0, 2));
-    let options = ReadOptions { start: Some(start), goals: vec![goal, goal] };
+    let options = ReadOptions { start: Some(start.into()), goals: vec![goal.into(); 2], ..ReadOptions::default() };
     let unsettled =
         ["type octile\nheight 1\nwidth 3\nmap\n@..", "+-+-+-+\n|S    |\n+-+-+-+", "+-+-+-+\n|G    |\n+-+-+-+"];
     for text in unsettled {
@@ -67,16 +67,16 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         (b" \n\n", "the input is empty"),
         (b"11\n1\xff", "line 2: this is not UTF-8"),
         (b"\n111\n11\n111", "line 3: the row's width is 2, expected 3"),
-        (b"11\n\n11", "line 2: the row's width is 0"),
-        (b"1 1\n1 7", "line 2: found '7' in column 3"),
-        (b"1 1\n11", "line 2: found '1' in column 2, expected a blank"),
-        ("1\u{2588}1".as_bytes(), "line 1: found '\u{2588}' in column 2"),
+        (b"11\n\n11", "line 2: a blank line parts the rows"),
+        (b"1 1\n1 7", "line 2: the cell 1,1 holds the unknown symbol \"7\""),
+        (b"1 1\n11", "line 2: the row's width is 1, expected 2"),
+        ("1\u{2588}1".as_bytes(), "line 1: the cell 0,1 holds the unknown symbol"),
         (b"type octile\nheight 1", "line 2: the header ends early"),
         (b"type octile\nheight x\nwidth 1\nmap\n.", "line 2: expected \"height\""),
         (b"type octile\nheight 1\nwidth 1\n.\n.", "line 4: expected \"map\""),
         (b"type octile\nheight 2\nwidth 1\nmap\n.", "line 2: the height is 2"),
         (b"type octile\nheight 1\nwidth 2\nmap\n.", "line 5: the row's width is 1"),
-        (b"type octile\nheight 1\nwidth 2\nmap\n.?", "line 5: found '?'"),
+        (b"type octile\nheight 1\nwidth 2\nmap\n.?", "line 5: the cell 0,1 holds the unknown symbol \"?\""),
         (b"type octile\nheight 2000000000\nwidth 2000000000\nmap\n..", "a maze of 2000000000 x 2000000000"),
         (b"+--", "line 1: a wall drawing needs"),
         (b"+-+\n| |", "line 2: the drawing ends without"),
@@ -84,6 +84,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         (b"+-+-+\n|   |\n+-+", "line 3: the line ends before column 5"),
         (b"+-+\n| | |\n+-+", "line 2: the line runs past"),
         (b"+--+--+\n| |   |\n+--+--+", "line 2: found '|' in column 3"),
+        ("+-+\n|é|\n+-+".as_bytes(), "line 2: found 'é' in column 2"),
         (b"+-+-+\n|S S|\n+-+-+", "line 2: a second start"),
     ];
     for (bytes, expected) in cases {
