@@ -36,6 +36,8 @@ pub enum Error {
         /// Why no default applies.
         cause: String,
     },
+    /// A picture seems to have several pixels to a cell, but not the same whole number of them everywhere.
+    UnevenScale,
     /// The maze has more than [`Maze::MAX_CELLS`] cells.
     TooLarge {
         /// Its rows.
@@ -86,6 +88,7 @@ impl fmt::Display for Error {
             }
             Error::AmbiguousWall => f.write_str("this looks like a maze with 1 as its wall, but by default 1 is open"),
             Error::Enlarged { scale } => write!(f, "the maze looks enlarged, at the scale {scale}"),
+            Error::UnevenScale => f.write_str("this looks enlarged, but with a margin or not by a whole number"),
             Error::TooLarge { height, width } => {
                 write!(f, "a maze of {height} x {width} is past the limit of {} cells", Maze::MAX_CELLS)
             }

@@ -119,6 +119,7 @@ fn check_round_trip(grid: &Grid, format: Format, style: Style) -> Vec<u8> {
     match (read(&file, &ReadOptions::default()), with_default_ends(grid, format)) {
         (Err(Error::AmbiguousWall), _) => assert!(grid.height().min(grid.width()) >= 7 && !grid.open[1][1]),
         (Err(Error::Enlarged { .. }), _) => assert!(matches!(format, Format::Characters | Format::Png)),
+        (Err(Error::UnevenScale), _) => assert_eq!(format, Format::Png),
         (by_default, Some(expected)) => assert_eq!(by_default, Ok((to_maze(&expected), format)), "a round trip"),
         (by_default, None) => {
             assert!(matches!(by_default, Err(Error::UnknownEnd { .. })), "an end was made up: {by_default:?}")

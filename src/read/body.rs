@@ -113,6 +113,7 @@ impl LastRow {
     fn is_word(&self, letters: &str) -> bool {
         letters.len() >= 3
             && symbols::value(letters).is_none()
+            && !letters.chars().all(|letter| matches!(letter, 'l' | 'I' | 'O' | 'o'))
             && letters.chars().any(|letter| !letters.starts_with(letter))
             && letters.chars().any(|letter| !is_mark(letter) && !self.has(letter))
     }

@@ -10,6 +10,7 @@ mod detect;
 mod drawing;
 mod ends;
 mod header;
+mod heading;
 mod inverse;
 mod legend;
 mod lines;
@@ -69,6 +70,9 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Error> {
     let Parsed { format, kind, sheet, mut thin_walls } = detect::parse(bytes, options)?;
     let (height, width) = (sheet.height, sheet.width);
     Maze::area(height, width)?;
+    if !options.walls.is_empty() && options.format.is_none() && matches!(format, Format::Matrix | Format::Characters) {
+        heading::check(&sheet, options)?;
+    }
     let legend = Legend::new(&sheet, kind, options)?;
     let (start, goals) = (legend.start(), legend.goals());
     let mut matrix_marks = (kind == Kind::Numbers && options.walls.is_empty()).then(|| legend.marked_cells());
@@ -110,9 +114,11 @@ fn choose_scale(flags: &[u8], width: usize, kind: Kind, options: &ReadOptions) -
             Err(Error::input("a wall drawing takes no scale, as its posts give the size of a cell"))
         }
         Some(scale) => Ok(scale),
-        None if kind == Kind::Pixels || kind == Kind::Characters && is_walled() => {
-            Scale::detect(flags, width).map_or(Ok(Scale::ONE), |scale| Err(Error::Enlarged { scale }))
-        }
+        None if kind == Kind::Pixels || kind == Kind::Characters && is_walled() => match Scale::detect(flags, width) {
+            Some(scale) => Err(Error::Enlarged { scale }),
+            None if kind == Kind::Pixels && scale::is_unevenly_enlarged(flags, width) => Err(Error::UnevenScale),
+            None => Ok(Scale::ONE),
+        },
         None => Ok(Scale::ONE),
     }
 }

@@ -28,13 +28,18 @@ pub(super) fn read<'a>(
     options: &ReadOptions,
 ) -> Result<Sheet, Error> {
     let separators: Vec<char> = SEPARATORS.into_iter().filter(|&separator| !options.names(separator)).collect();
-    let mut cut = None;
+    let (mut cut, mut first_indent) = (None, None);
     for line in lines {
         let text = line.text.trim_end_matches(|symbol: char| symbol.is_whitespace() || separators.contains(&symbol));
         let text = text
             .trim_start_matches(|symbol: char| symbol.is_whitespace() || symbol == '|' && separators.contains(&symbol));
         if text.is_empty() {
             return Err(line.error(BLANK_LINE));
+        }
+        // A spreadsheet writes an empty cell as nothing but its tab, which must not pass for an indent.
+        let indent = line.text.bytes().take_while(|&byte| byte == b'\t').count();
+        if *first_indent.get_or_insert(indent) != indent && line.text[indent..].contains('\t') {
+            return Err(line.error("a cell at the start of this row or the first is empty"));
         }
         let cut = *cut.get_or_insert_with(|| Cut::choose(text, &separators, is_numeric, options));
         push_row(Line { text, ..line }, cut, is_numeric, &mut sheet)?;
@@ -81,10 +86,10 @@ fn push_row(line: Line, cut: Cut, is_numeric: bool, sheet: &mut Sheet) -> Result
         Cut::Packed if text.contains(char::is_whitespace) => {
             Err(line.error("the cells are spaced, but those of the first row are packed"))
         }
+        Cut::Blanks | Cut::Characters if text.contains("\t\t") => Err(line.error("a cell is empty")),
         Cut::Packed | Cut::Characters => (unquote(text).chars())
             .filter(|&symbol| !symbol.is_whitespace() && symbol != EMOJI_STYLE)
             .try_for_each(|symbol| sheet.push_char(symbol, number)),
-        Cut::Blanks if text.contains("\t\t") => Err(line.error("a cell is empty")),
         Cut::Blanks => text.split_whitespace().try_for_each(|field| sheet.push(unquote(field), number)),
         Cut::At(separator) => text.split(separator).try_for_each(|field| {
             let symbol = unquote(field.trim());

@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use crate::Error;
 
+/// Anything smaller is a shape rather than a maze.
+const SMALLEST_SIDE: usize = 3;
+
 /// The pixels or characters to a cell, written `N` or `HxW`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scale {
@@ -23,7 +26,6 @@ impl Scale {
 
     /// The largest scale at which every cell of `flags` is all wall or all open, if a maze is left at it.
     pub(super) fn detect(flags: &[u8], width: usize) -> Option<Scale> {
-        const SMALLEST_SIDE: usize = 3;
         let rows = flags.chunks_exact(width);
         let height = rows.len();
         let row_changes = rows.clone().zip(rows.clone().skip(1)).zip(1..).filter(|((above, row), _)| above != row);
@@ -60,6 +62,29 @@ impl Scale {
         }
         Ok((cells, height / self.height, width / self.width))
     }
+}
+
+/// Whether every row and every column inside the rim is repeated, as in a picture with a margin or a fractional scale.
+pub(super) fn is_unevenly_enlarged(flags: &[u8], width: usize) -> bool {
+    fn are_spread(changes: impl Iterator<Item = usize>) -> bool {
+        let (mut bands, mut last) = (1, None);
+        for change in changes {
+            if last.replace(change) == Some(change - 1) {
+                return false;
+            }
+            bands += 1;
+        }
+        bands >= SMALLEST_SIDE
+    }
+    let row = |index: usize| &flags[index * width..][..width];
+    if !are_spread((1..flags.len() / width).filter(|&index| row(index - 1) != row(index))) {
+        return false;
+    }
+    let mut changes = vec![false; width];
+    for row in flags.chunks_exact(width) {
+        changes[1..].iter_mut().zip(row.windows(2)).for_each(|(changes, pair)| *changes |= pair[0] != pair[1]);
+    }
+    are_spread((1..width).filter(|&col| changes[col]))
 }
 
 fn common_divisor(mut divisor: usize, mut numbers: impl Iterator<Item = usize>) -> usize {

@@ -64,7 +64,15 @@ impl Sheet {
             self.width = cells;
         }
         self.height += 1;
-        if cells == self.width { Ok(()) } else { Err(wrong_width(line, cells, self.width)) }
+        match self.height {
+            _ if cells == self.width => Ok(()),
+            // Either of the two may be at fault.
+            2 => Err(Error::at_line(
+                line,
+                format!("the row's width is {cells}, expected {} as in the row above", self.width),
+            )),
+            _ => Err(wrong_width(line, cells, self.width)),
+        }
     }
 
     pub fn code(&self, symbol: &str) -> Option<u8> {

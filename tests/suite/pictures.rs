@@ -69,3 +69,17 @@ fn a_picture_that_is_not_all_there_is_refused() {
     let off_palette = picture(ColorType::Indexed, BitDepth::Eight, [&[3], &[0]], 1);
     assert!(read(&off_palette, None).unwrap_err().to_string().contains("not in its palette"));
 }
+
+#[test]
+fn an_enlarged_picture_with_a_margin_is_refused() {
+    let (rows, scale, margin): (Vec<_>, _, _) = (MAP.lines().map(str::as_bytes).collect(), 4, 3);
+    let (height, width) = (6 * scale + 2 * margin, 7 * scale + 2 * margin);
+    let cell = |pixel: usize| pixel.checked_sub(margin).map(|inside| inside / scale);
+    let is_wall = |row, col| Some(*rows.get(cell(row)?)?.get(cell(col)?)? == b'#');
+    let shade = |pixel| if is_wall(pixel / width, pixel % width) == Some(true) { 0 } else { 255 };
+    let mut file = Vec::new();
+    let encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+    encoder.write_header().unwrap().write_image_data(&(0..height * width).map(shade).collect::<Vec<_>>()).unwrap();
+    assert_eq!(read(&file, None), Err(Error::UnevenScale));
+    assert_eq!(read(&file, Some(Scale::ONE)).unwrap().width(), width);
+}

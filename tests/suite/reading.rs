@@ -92,3 +92,28 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         assert!(message.starts_with(expected), "{message:?} should begin {expected:?}");
     }
 }
+
+#[test]
+fn what_would_shift_add_or_drop_a_row_is_refused() {
+    let with_wall = |wall: &str| ReadOptions { walls: vec![wall.into()], ..ReadOptions::default() };
+    for (text, options, at) in [
+        ("1\t1\t\t\n\t1\t1\t\n\t\t1\t1\n", ReadOptions::default(), 2),
+        ("S\t#\t\n\t#\tE\n", ReadOptions::default(), 2),
+        ("S\t\t.\n.\tE\t\n", ReadOptions::default(), 1),
+        ("lOOO\n1101\n0111\n", ReadOptions::default(), 1),
+        ("TRUE,FLASE,FLASE\nTRUE,TRUE,TRUE\n", ReadOptions::default(), 1),
+        ("c1,c2,c3\n0,1,0\n0,0,0\n", with_wall("1"), 1),
+        ("0,1,2\n0,1,0\n0,0,0\n", with_wall("1"), 1),
+        ("Maze\n..X.\nX...\n", with_wall("X"), 1),
+        ("Maze 1\n0 1\n0 0\n", with_wall("1"), 1),
+    ] {
+        let line = match ratmaze::read(text.as_bytes(), &options) {
+            Err(Error::Input { line, .. }) => line,
+            Err(Error::UnknownSymbol { line, .. }) => Some(line),
+            other => panic!("{text:?} gave {other:?}"),
+        };
+        assert_eq!(line, Some(at), "{text:?}");
+    }
+    let forced = ReadOptions { format: Some(Format::Matrix), ..with_wall("1") };
+    assert_eq!(ratmaze::read(b"0,1,2\n0,1,0\n", &forced).unwrap().maze.height(), 2);
+}

@@ -57,6 +57,9 @@ impl fmt::Display for Failure {
             Failure::Read(name, error @ Error::Enlarged { scale }) => {
                 write!(f, "{name}: {error}; read it so with --scale {scale}, or as it is with --scale 1")
             }
+            Failure::Read(name, error @ Error::UnevenScale) => {
+                write!(f, "{name}: {error}; crop or resize it to fit --scale N, or read it as it is with --scale 1")
+            }
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
             Failure::NoPath(reason) => write!(f, "no path: {reason}"),
             &Failure::Work(Error::Memory { need, lower_bound, limit }) => {

@@ -84,7 +84,7 @@ pub fn reading_line(Reading { maze, format, walls, .. }: &Reading) -> String {
 }
 
 fn wall_list(walls: &[String]) -> String {
-    if walls.is_empty() { "in no cell".to_owned() } else { walls.join(" ") }
+    if walls.is_empty() { "none on a cell".to_owned() } else { walls.join(" ") }
 }
 
 fn goal_list(maze: &Maze, most: usize) -> String {
