@@ -147,7 +147,7 @@ fn with_default_ends(grid: &Grid, format: Format) -> Option<Grid> {
     if matches!(format, Format::Characters | Format::Png) {
         let is_opening =
             |&(row, col): &Place| grid.open[row][col] && (row == 0 || row == last_row || col == 0 || col == last_col);
-        let openings: Vec<Place> = mazes::places(grid).into_iter().filter(is_opening).collect();
+        let openings: Vec<Place> = mazes::places(grid).filter(is_opening).collect();
         let in_row = |row| openings.iter().copied().filter(|place| place.0 == row).collect::<Vec<_>>();
         match (&in_row(0)[..], &in_row(last_row)[..], &openings[..]) {
             (&[start], &[goal], _) | (_, _, &[start, goal]) if start != goal => return Some(with_ends(start, goal)),

@@ -20,7 +20,8 @@ pub(super) struct Body<'a> {
 }
 
 pub(super) fn find<'a>(text: &'a str, options: &ReadOptions) -> Result<Body<'a>, Error> {
-    let is_filler = |symbol| is_blank_or_separator(symbol) && !options.names(symbol);
+    // A line of bars is no empty row, but the cells of a drawing.
+    let is_filler = |symbol| is_blank_or_separator(symbol) && symbol != '|' && !options.names(symbol);
     let content = text.trim_end_matches(is_filler);
     if content.is_empty() {
         return Err(Error::input("the input is empty"));

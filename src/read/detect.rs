@@ -75,6 +75,6 @@ fn read_rows<'a>(
     if !is_numeric && blank_map::has_blank_cells(lines.clone(), options) {
         blank_map::read(lines, neighbours, options)
     } else {
-        rows::read(lines, Sheet::with_capacity(text_length), is_numeric, options)
+        rows::read(lines, text_length, is_numeric, options)
     }
 }

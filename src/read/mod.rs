@@ -76,8 +76,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Error> {
     let walls = legend.walls;
 
     let flags = legend::open_flags(sheet, &walls);
-    let (mut flags, height, width) = choose_scale(&flags, width, kind, options)?.shrink(flags, height, width)?;
-    flags.shrink_to_fit();
+    let (flags, height, width) = choose_scale(&flags, width, kind, options)?.shrink(flags, height, width)?;
     let mut maze = Maze::from_open_flags(height, width, flags)?;
     thin_walls.iter().try_for_each(|walls| walls.add_to(&mut maze))?;
     if matrix_marks.as_ref().is_some_and(|marks| inverse::is_plainly_inverted(&maze, marks)) {

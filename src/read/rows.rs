@@ -23,12 +23,12 @@ enum Cut {
 
 pub(super) fn read<'a>(
     lines: impl Iterator<Item = Line<'a>>,
-    mut sheet: Sheet,
+    text_length: usize,
     is_numeric: bool,
     options: &ReadOptions,
 ) -> Result<Sheet, Error> {
     let separators: Vec<char> = SEPARATORS.into_iter().filter(|&separator| !options.names(separator)).collect();
-    let mut cut = None;
+    let (mut sheet, mut cut) = (Sheet::with_capacity(0), None);
     for line in lines {
         let text = line.text.trim_end_matches(|symbol: char| symbol.is_whitespace() || separators.contains(&symbol));
         let text = text
@@ -47,6 +47,10 @@ pub(super) fn read<'a>(
                 Legend::new(&sheet, Kind::of_cells(is_numeric), options)?;
             }
             return Err(wrong_width);
+        }
+        if sheet.height == 1 {
+            let rows_to_come = text_length / (line.text.len() + 1);
+            sheet.codes.reserve_exact(rows_to_come * sheet.width);
         }
     }
     Ok(sheet)

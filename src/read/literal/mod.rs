@@ -16,7 +16,9 @@ pub(super) enum Literal<'a> {
 }
 
 pub(super) fn is_in(text: &str) -> bool {
-    find_literal(text).is_some()
+    /// Spares a large matrix a search from end to end.
+    const LONGEST_PREAMBLE: usize = 1 << 20;
+    find_literal(&text[..text.floor_char_boundary(LONGEST_PREAMBLE)]).is_some()
 }
 
 pub(super) fn read(text: &str) -> Result<Literal<'_>, Error> {
