@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use dashu_int::UBig;
 
-use crate::frontier::{Forecast, Plan};
+use crate::frontier::{Forecast, Plan, Question};
 use crate::prune::{Gate, prune};
 use crate::{Engine, Error, Maze, NoPath, Options, search, why_no_path};
 
@@ -89,6 +89,7 @@ impl<'a> Job<'a> {
         Plan::new(
             &self.maze,
             options.prune.then_some(&self.gates),
+            Question::Count,
             options.memory_limit(),
             &options.tuning,
             &options.monitor,

@@ -15,6 +15,7 @@
 //! A path leads from the start to a goal by moves down, left, right and up, and visits no cell twice.
 //! It ends at the first goal that it enters.
 
+mod ask;
 mod cell;
 mod count;
 mod error;
@@ -32,6 +33,7 @@ mod read;
 mod search;
 mod tuning;
 
+pub use ask::{lengths, longest, sample};
 pub use cell::Cell;
 pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.

@@ -10,6 +10,13 @@ impl Random {
         Random(ChaCha8Rng::seed_from_u64(seed))
     }
 
+    /// One of the independent streams of a seed.
+    pub fn stream(seed: u64, stream: u64) -> Random {
+        let mut random = Random::new(seed);
+        random.0.set_stream(stream);
+        random
+    }
+
     pub fn word(&mut self) -> u64 {
         self.0.next_u64()
     }

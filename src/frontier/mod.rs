@@ -9,6 +9,8 @@ mod contract;
 mod network;
 mod pattern;
 mod plan;
+mod question;
+mod route;
 mod schedule;
 mod settings;
 mod weights;
@@ -23,6 +25,7 @@ use crate::{Error, Maze, Monitor, Tuning};
 use contract::{Leaves, Run};
 use network::Network;
 use plan::{Limits, cost};
+pub(crate) use question::Question;
 use schedule::Schedule;
 use settings::Settings;
 use weights::Exact;
@@ -62,6 +65,7 @@ impl Plan {
     pub fn new(
         maze: &Maze,
         gates: Option<&[Gate]>,
+        question: Question,
         memory: u64,
         tuning: &Tuning,
         monitor: &Monitor,
@@ -81,11 +85,20 @@ impl Plan {
             return unplanned(settings, square.max(mesh));
         }
         let network = Network::new(maze, gates.unwrap_or_default());
-        let Some((tree, tops)) = plan::plan(&network, Limits { square, memory, monitor }, settings.scramble)? else {
+        let Some((mut tree, tops)) = plan::plan(&network, Limits { square, memory, monitor }, settings.scramble)?
+        else {
             return unplanned(settings, HOPELESS_WIDTH);
         };
-        let schedule = Schedule::new(&network, &tree, &tops, &settings);
-        let bytes = planning_bytes + schedule.peak_bytes();
+        if question == Question::Lengths {
+            let bits_per_move = 64 * question::Packing::new(maze, &network).limbs_per_move;
+            plan::lengthen(&mut tree, &tops, &network, bits_per_move as f32);
+        }
+        let schedule = Schedule::new(&network, &tree, &tops, &settings, question.is_traced());
+        let bytes = match question {
+            Question::Count | Question::Lengths => planning_bytes + schedule.peak_bytes(),
+            Question::Longest => 2.0 * planning_bytes + schedule.kept_states * 4.0,
+            Question::Sample => 2.0 * planning_bytes + schedule.kept_bytes,
+        };
         let forecast = Forecast { width: schedule.width, seconds: schedule.cost * 1e-9, bytes, lower_bound: false };
         Ok(Plan {
             settings,
@@ -96,16 +109,19 @@ impl Plan {
     }
 
     /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
+    fn work(&self) -> Result<&(Network, Schedule), Error> {
+        let (limit, Forecast { bytes: need, lower_bound, .. }) = (self.memory, self.forecast);
+        self.work.as_ref().filter(|_| need <= limit as f64).ok_or(Error::Memory { need, lower_bound, limit })
+    }
+
     pub fn count(&self, monitor: &Monitor) -> Result<UBig, Error> {
-        let (memory, Forecast { bytes, lower_bound, .. }) = (self.memory, self.forecast);
-        let Some((network, schedule)) = self.work.as_ref().filter(|_| bytes <= memory as f64) else {
-            return Err(Error::Memory { need: bytes, lower_bound, limit: memory });
-        };
+        let (network, schedule) = self.work()?;
         let inflation = inflation(self.settings.scramble, network.links.len());
         let factors: Vec<_> =
             inflation.iter().map(|factor| (factor.as_words().to_vec(), factor.bit_len() as u64)).collect();
         let leaves = Leaves { links: &network.links, factors: &factors };
-        let total = Exact::number(&Run::new(&Exact, &self.settings, memory, monitor).contract(schedule, &leaves)?);
+        let run = Run::new(&Exact::COUNT, &self.settings, self.memory, monitor, false);
+        let total = Exact::number(run.contract(schedule, &leaves)?.weight(0, 0));
         let (count, remainder) = total.div_rem(inflation.into_iter().product::<UBig>());
         assert!(remainder.is_zero(), "every path carries every factor");
         Ok(count)

@@ -32,6 +32,9 @@ pub enum Role {
 pub struct Link {
     pub role: Role,
     pub boundary: Boundary,
+    pub moves: u32,
+    /// The cell and the move into the corridor at each end that is a junction.
+    pub ends: [(u32, Move); 2],
 }
 
 /// The part of the maze between two gates.
@@ -45,6 +48,8 @@ pub struct Network {
     pub junctions: Vec<Junction>,
     pub links: Vec<Link>,
     pub stages: Vec<Stage>,
+    /// The moves from one gate straight to the next, which are in no stage, and the cell of each.
+    pub forced: Vec<(u32, Move)>,
 }
 
 /// A cell and the passages of it that belong to a stage.
@@ -63,7 +68,7 @@ struct Trace {
     junctions: Vec<Port>,
     /// For each junction and move, the dart at the corridor's other end: its own if there is none.
     twins: Vec<[Option<Dart>; 4]>,
-    corridors: Vec<(Dart, Role)>,
+    corridors: Vec<(Dart, Role, u32)>,
     target: Option<u32>,
 }
 
@@ -87,6 +92,8 @@ impl Network {
             if source.passages.count_ones() > 1 {
                 let target = Port { cell: gate.cell, passages: whole(gate.cell).passages & !gate.onward };
                 network.add_stage(maze, source, Some(target), &mut trace, &mut numbers);
+            } else {
+                network.forced.extend(Move::first_of(source.passages).map(|step| (source.cell as u32, step)));
             }
             source = Port { cell: gate.cell, passages: gate.onward };
         }
@@ -125,7 +132,7 @@ impl Network {
             Slot { junction: base + junction, first, inside: 1, degree, terminal }
         };
         let (first_link, mut exits) = (self.links.len(), 0);
-        self.links.extend(trace.corridors.iter().map(|&(dart, mut role)| {
+        self.links.extend(trace.corridors.iter().map(|&(dart, mut role, moves)| {
             let twin = trace.twin(dart);
             if role == Role::Through && Some(twin.0) == trace.target && face.at_target.is_none() {
                 role = Role::Exit;
@@ -133,7 +140,8 @@ impl Network {
             exits += u32::from(role == Role::Exit);
             let boundary =
                 if role == Role::Through { smallvec![slot(dart), slot(twin)] } else { smallvec![slot(dart)] };
-            Link { role, boundary }
+            let ends = [dart, twin].map(|(junction, step)| (trace.junctions[junction as usize].cell as u32, step));
+            Link { role, boundary, moves, ends }
         }));
         self.stages.push(Stage { links: first_link..self.links.len(), exits });
     }
@@ -175,7 +183,9 @@ impl Trace {
 
     fn follow(&mut self, maze: &Maze, dart: Dart, target: Option<usize>, numbers: &mut [u32]) {
         let (mut cell, mut step) = (self.junctions[dart.0 as usize].cell, dart.1);
+        let mut moves = 0;
         let (twin, role) = loop {
+            moves += 1;
             cell = maze.neighbour(cell, step);
             let (back, passages) = (step.reverse(), maze.cells[cell] & PASSAGES);
             let onward = passages & !back.bit();
@@ -196,7 +206,7 @@ impl Trace {
         };
         self.twins[dart.0 as usize][dart.1 as usize] = Some(twin);
         self.twins[twin.0 as usize][twin.1 as usize] = Some(dart);
-        self.corridors.push((dart, role));
+        self.corridors.push((dart, role, moves));
     }
 
     fn twin(&self, dart: Dart) -> Dart {

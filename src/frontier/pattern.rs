@@ -159,6 +159,8 @@ pub struct Moves {
 struct Forms {
     map: OnceLock<Box<[u32]>>,
     moves: OnceLock<Moves>,
+    /// For each pattern afterwards, those that become it.
+    sources: OnceLock<Box<[SmallVec<[u32; 4]>]>>,
 }
 
 /// The maps of all changes, each made on first use.
@@ -183,6 +185,16 @@ impl Maps {
     #[inline(always)]
     pub fn get(&self, ends: usize, change: Change) -> &[u32] {
         self.forms(ends, change).map.get_or_init(|| map(ends, change).collect())
+    }
+
+    /// The patterns on `ends` ends that `change` makes into `pattern`.
+    pub fn sources(&self, ends: usize, change: Change, pattern: u32) -> &[u32] {
+        let sources = self.forms(ends, change).sources.get_or_init(|| {
+            let mut sources = vec![SmallVec::new(); count(change.ends_after(ends))];
+            self.moves(ends, change).pairs.iter().for_each(|&[from, to]| sources[to as usize].push(from));
+            sources.into()
+        });
+        &sources[pattern as usize]
     }
 
     #[inline(always)]

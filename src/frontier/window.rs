@@ -22,19 +22,42 @@ pub struct Absorption {
 impl Absorption {
     /// Moves fields of `bits` bits, one for each position, to where the slots now are.
     /// The fields of the link's junctions become `fields`.
-    pub fn rearrange(&self, mut packed: u64, bits: usize, fields: [u64; 2]) -> u64 {
-        let below = |position: usize| (1u64 << (position * bits)) - 1;
-        let [one, other] = self.old;
-        for position in [one.max(other), one.min(other)].into_iter().flatten() {
-            packed = packed & below(position) | packed >> bits & !below(position);
-        }
-        let mut inserted = [0, 1].map(|i| self.new[i].map(|(_, position)| (position, fields[i])));
-        inserted.sort_unstable();
-        for (position, field) in inserted.into_iter().flatten() {
-            packed = packed & below(position) | field << (position * bits) | (packed & !below(position)) << bits;
-        }
-        packed
+    pub fn rearrange(&self, packed: u64, bits: usize, fields: [u64; 2]) -> u64 {
+        splice(packed, bits, self.old, self.new_positions(), fields)
     }
+
+    /// The reverse of [`Absorption::rearrange`].
+    pub fn restore(&self, packed: u64, bits: usize, fields: [u64; 2]) -> u64 {
+        splice(packed, bits, self.new_positions(), self.old, fields)
+    }
+
+    /// Where the link began on the boundary beforehand.
+    pub fn position(&self) -> usize {
+        self.gluing.a_start
+    }
+
+    fn new_positions(&self) -> [Option<usize>; 2] {
+        self.new.map(|new| new.map(|(_, position)| position))
+    }
+}
+
+fn splice(
+    mut packed: u64,
+    bits: usize,
+    [one, other]: [Option<usize>; 2],
+    added: [Option<usize>; 2],
+    fields: [u64; 2],
+) -> u64 {
+    let below = |position: usize| (1u64 << (position * bits)) - 1;
+    for position in [one.max(other), one.min(other)].into_iter().flatten() {
+        packed = packed & below(position) | packed >> bits & !below(position);
+    }
+    for i in if added[0] <= added[1] { [0, 1] } else { [1, 0] } {
+        if let Some(position) = added[i] {
+            packed = packed & below(position) | fields[i] << (position * bits) | (packed & !below(position)) << bits;
+        }
+    }
+    packed
 }
 
 impl Window {

@@ -12,6 +12,7 @@ mod limits;
 mod oracle;
 mod pictures;
 mod published;
+mod questions;
 mod reading;
 mod spellings;
 mod symmetry;

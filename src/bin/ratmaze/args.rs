@@ -32,6 +32,21 @@ pub enum Command {
     First(Query),
     /// Print a path with the fewest moves
     Shortest(Query),
+    /// Print a path with the most moves
+    Longest(Query),
+    /// Print each length that occurs, a tab, and the number of paths that have it
+    Lengths(Query),
+    /// Print uniformly random paths, one a line
+    Sample {
+        #[command(flatten)]
+        query: Query,
+        /// How many
+        #[arg(short = 'n', value_name = "N", default_value_t = 1)]
+        count: u64,
+        /// Repeats the same paths [default: a new seed on each run]
+        #[arg(long, value_name = "S")]
+        seed: Option<u64>,
+    },
     /// Show how the maze was read, what pruning leaves, and what a count would cost
     Info(Query),
     /// Print a seeded maze as rows of 1 (open) and 0 (wall)
@@ -45,7 +60,7 @@ pub struct Query {
     pub input: Input,
     #[command(flatten)]
     pub work: Work,
-    /// Print JSON: one object, or one a line for list; counts are strings
+    /// Print JSON: one object, or one a line for list and sample; counts are strings
     #[arg(long)]
     pub json: bool,
 }

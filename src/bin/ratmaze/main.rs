@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod report;
 
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
@@ -30,6 +31,11 @@ fn main() -> ExitCode {
         Command::List { query, limit } => list(&query, limit),
         Command::First(query) => find(&query, ratmaze::first),
         Command::Shortest(query) => find(&query, ratmaze::shortest),
+        Command::Longest(query) => {
+            find(&query, |maze, options| progress::show_during(&options.monitor, || ratmaze::longest(maze, options)))
+        }
+        Command::Lengths(query) => lengths(&query),
+        Command::Sample { query, count, seed } => sample(&query, count, seed),
         Command::Info(query) => info(&query),
         Command::Generate(kind) => generate::run(kind),
     };
@@ -73,6 +79,30 @@ fn find(query: &Query, search: fn(&Maze, &Options) -> Result<Option<Path>, Error
         Some(path) => PathPrinter::new(query.json).print(format!("{path}\n").as_bytes()),
         None => require_path(&reading),
     }
+}
+
+fn lengths(query: &Query) -> Result<(), Failure> {
+    let reading = load(&query.input)?;
+    let options = query.work.options();
+    let lengths = progress::show_during(&options.monitor, || ratmaze::lengths(&reading.maze, &options))?;
+    if let Some(Err(no_path)) = lengths.is_empty().then(|| require_path(&reading)) {
+        tell(no_path);
+    }
+    output::write(if query.json { report::lengths_json(&lengths) } else { report::lengths_text(&lengths) }.as_bytes())
+}
+
+fn sample(query: &Query, count: u64, seed: Option<u64>) -> Result<(), Failure> {
+    let reading = load(&query.input)?;
+    let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let mut printer = PathPrinter::new(query.json);
+    let mut outcome = None;
+    ratmaze::sample(&reading.maze, &query.work.options(), count, seed, |path| {
+        match outcome.insert(printer.print(format!("{path}\n").as_bytes())) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
+    })?;
+    outcome.unwrap_or_else(|| require_path(&reading))
 }
 
 fn require_path(reading: &Reading) -> Result<(), Failure> {

@@ -26,6 +26,16 @@ pub fn push_path_json(out: &mut Vec<u8>, letters: &[u8]) {
     out.extend_from_slice(b"\"}\n");
 }
 
+pub fn lengths_text(lengths: &[(usize, UBig)]) -> String {
+    lengths.iter().map(|(length, paths)| format!("{length}\t{paths}\n")).collect()
+}
+
+pub fn lengths_json(lengths: &[(usize, UBig)]) -> String {
+    let rows: Vec<_> =
+        lengths.iter().map(|(length, paths)| json!({ "length": length, "count": paths.to_string() })).collect();
+    format!("{}\n", json!({ "lengths": rows }))
+}
+
 pub fn info_json(reading: &Reading, info: &Info) -> String {
     let Reading { maze, format, walls, .. } = reading;
     let pair = |cell: Cell| [cell.row, cell.col];

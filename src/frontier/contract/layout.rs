@@ -44,6 +44,7 @@ pub struct Layout {
     high: Vec<(usize, usize)>,
     /// A row for each number of ends in the high half: the first state of each low index.
     low: Vec<usize>,
+    row_len: usize,
     pub states: usize,
 }
 
@@ -114,7 +115,14 @@ impl Layout {
                 slot.kind().digits().contains(&digit).then_some(key)
             })
         };
-        Layout { far_end, keys: slots.iter().enumerate().map(keys_of).collect(), high, low, states }
+        Layout {
+            far_end,
+            keys: slots.iter().enumerate().map(keys_of).collect(),
+            high,
+            low,
+            row_len: low_ends.len(),
+            states,
+        }
     }
 
     /// `None` if the slot cannot hold the digit.
@@ -134,6 +142,23 @@ impl Layout {
 
     pub fn slots(&self) -> usize {
         self.keys.len()
+    }
+
+    /// The digit of each slot in a state, and its pattern.
+    pub fn locate(&self, state: usize) -> (impl DoubleEndedIterator<Item = Digit>, usize) {
+        // Of blocks that begin at one state, all but the last are empty.
+        let high = self.high.partition_point(|&(first, _)| first <= state) - 1;
+        let (first, row) = self.high[high];
+        let row = &self.low[row..][..self.row_len];
+        let low = row.partition_point(|&start| first + start <= state) - 1;
+        let digit = move |keys: &[Option<Key>; 3]| match (keys[0], keys[1].map_or(0, |key| key.index)) {
+            (None, _) => END,
+            (_, unit) => {
+                let index = if unit >> 32 == 0 { low / unit as usize } else { high / (unit >> 32) as usize };
+                (index % keys.iter().flatten().count()) as Digit
+            }
+        };
+        (self.keys.iter().map(digit), state - first - row[low])
     }
 
     /// The first state of a whole key's block.

@@ -2,14 +2,16 @@
 
 mod join;
 mod layout;
+mod origin;
 mod storage;
 mod sweep;
 mod table;
+mod trace;
 
 use std::sync::atomic::{AtomicU32, Ordering::AcqRel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::boundary::{Boundary, FarEnd, Kind};
@@ -19,8 +21,10 @@ use super::schedule::{Op, Schedule};
 use super::settings::Settings;
 use super::weights::Weights;
 use crate::{Error, Monitor};
+use origin::{Making, Origin};
 use storage::{Budget, Storage};
 use table::Table;
+pub use trace::Tracer;
 
 /// One contraction, and all that its workers share.
 pub struct Run<'a, W: Weights> {
@@ -28,6 +32,8 @@ pub struct Run<'a, W: Weights> {
     settings: &'a Settings,
     level: Level,
     monitor: &'a Monitor,
+    /// Whether each table keeps those that it was made from.
+    keeps_origins: bool,
     budget: Budget,
     maps: Maps,
     splits: join::Splits,
@@ -53,10 +59,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a, W: Weights> Run<'a, W> {
-    pub fn new(weights: &'a W, settings: &'a Settings, memory: u64, monitor: &'a Monitor) -> Self {
+    pub fn new(weights: &'a W, settings: &'a Settings, memory: u64, monitor: &'a Monitor, keeps_origins: bool) -> Self {
         let workers = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         let (level, budget) = (settings.level, Budget::new(memory));
-        Run { weights, settings, level, monitor, budget, maps: Maps::default(), splits: Default::default(), workers }
+        Run {
+            weights,
+            settings,
+            level,
+            monitor,
+            keeps_origins,
+            budget,
+            maps: Maps::default(),
+            splits: Default::default(),
+            workers,
+        }
     }
 
     /// Must not be held across a parallel call, in which this thread could take up another job.
@@ -64,8 +80,12 @@ impl<'a, W: Weights> Run<'a, W> {
         lock(&self.workers[rayon::current_thread_index().map_or(0, |index| index + 1) % self.workers.len()])
     }
 
-    /// The total weight of all paths.
-    pub fn contract(&self, schedule: &Schedule, leaves: &Leaves<W::Lane>) -> Result<Vec<W::Lane>, Error> {
+    fn origin<'r>(&self, making: Making, inputs: impl IntoIterator<Item = Table<'r, W>>) -> Option<Box<Origin<'r, W>>> {
+        self.keeps_origins.then(|| Box::new(Origin { making, inputs: inputs.into_iter().collect() }))
+    }
+
+    /// The last table, whose one weight is that of all paths.
+    pub fn contract(&self, schedule: &Schedule, leaves: &Leaves<W::Lane>) -> Result<Table<'_, W>, Error> {
         let tasks = &schedule.tasks;
         let results: Vec<Mutex<Option<Box<Table<W>>>>> = tasks.iter().map(|_| Mutex::default()).collect();
         let perform = |index: usize| {
@@ -90,7 +110,7 @@ impl<'a, W: Weights> Run<'a, W> {
         })?;
         (0..tasks.len()).filter(|&index| tasks[index].heavy).try_for_each(perform)?;
         let last = results.last().and_then(|result| lock(result).take()).expect("the last task has run");
-        Ok(last.weight(0, 0).to_vec())
+        Ok(*last)
     }
 
     fn perform<'r>(
@@ -113,8 +133,8 @@ impl<'a, W: Weights> Run<'a, W> {
                 Op::Join { cost } => join::join(self, pop(&mut stack), pop(&mut stack), false, share(cost.into()))?,
                 Op::Pass(index) => {
                     let pass = &schedule.passes[index as usize];
-                    let mut links = stack.split_off(stack.len() - pass.links);
-                    sweep::sweep(self, pop(&mut stack), &mut links, pass, &mut spare, share(pass.cost))?
+                    let links = stack.split_off(stack.len() - pass.links);
+                    sweep::sweep(self, pop(&mut stack), links, pass, &mut spare, share(pass.cost))?
                 }
                 Op::Multiply => self.multiply(pop(&mut stack), pop(&mut stack))?,
             };
@@ -126,19 +146,36 @@ impl<'a, W: Weights> Run<'a, W> {
 
     /// A link has at most two states: unused, and used.
     fn leaf(&self, leaves: &Leaves<W::Lane>, index: usize, stage_exits: u32) -> Table<'_, W> {
-        let Link { role, boundary } = &leaves.links[index];
+        let Link { role, boundary, moves, .. } = &leaves.links[index];
         let exits = u32::from(*role == Role::Exit);
         let far_end = FarEnd::of(exits, stage_exits);
         let may_idle = far_end != FarEnd::Inside && boundary.iter().all(|slot| slot.kind() != Kind::Fixed);
         let states = usize::from(may_idle) + usize::from(*role != Role::Stub);
         let one = [self.weights.one()];
         let (factor, bits) = leaves.factors.get(index).map_or((&one[..], 0), |(factor, bits)| (factor, *bits));
+        let corridor = self.weights.corridor(*moves).filter(|_| *role != Role::Stub);
+        let (last, bits) = corridor.as_ref().map_or((factor, bits), |(weight, bits)| (weight, *bits));
         let bits = bits + u64::from(states == 2);
         let stride = self.weights.stride(bits);
         let mut lanes = vec![W::Lane::default(); states * stride];
-        lanes.chunks_exact_mut(stride).for_each(|weight| weight[..factor.len()].copy_from_slice(factor));
+        for (weight, value) in lanes.chunks_exact_mut(stride).rev().zip([last, factor]) {
+            weight[..value.len()].copy_from_slice(value);
+        }
         let (boundary, lanes) = (boundary.as_slice().into(), Storage::Heap(lanes));
-        Table { boundary, seating: None, exits, stage_exits, far_end, states, bits, stride, spacing: stride, lanes }
+        let origin = self.origin(Making::Link(index as u32), []);
+        Table {
+            boundary,
+            seating: None,
+            exits,
+            stage_exits,
+            far_end,
+            states,
+            bits,
+            stride,
+            spacing: stride,
+            lanes,
+            origin,
+        }
     }
 
     /// The table of a whole stage has one state.
@@ -148,7 +185,21 @@ impl<'a, W: Weights> Run<'a, W> {
         let bits = a.bits + b.bits;
         let stride = self.weights.stride(bits);
         let mut lanes = self.budget.zeros(stride)?;
-        self.weights.add_product(&mut lanes, a.weight(0, 0), b.weight(0, 0));
-        Ok(Table { boundary: Boundary::new(), seating: None, bits, stride, spacing: stride, lanes, ..a })
+        dispatch!(self.level, simd => self.weights.add_product(simd, &mut lanes, a.weight(0, 0), b.weight(0, 0)));
+        let Table { exits, stage_exits, far_end, states, .. } = a;
+        let (boundary, origin) = (Boundary::new(), self.origin(Making::Product, [a, b]));
+        Ok(Table {
+            boundary,
+            seating: None,
+            exits,
+            stage_exits,
+            far_end,
+            states,
+            bits,
+            stride,
+            spacing: stride,
+            lanes,
+            origin,
+        })
     }
 }

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::layout::{Layout, Seating};
+use super::origin::Origin;
 use super::storage::Storage;
 use crate::frontier::boundary::{Boundary, FarEnd};
 use crate::frontier::weights::Weights;
@@ -27,6 +28,7 @@ pub struct Table<'a, W: Weights> {
     /// room to widen in place.
     pub spacing: usize,
     pub lanes: Storage<'a, W::Lane>,
+    pub origin: Option<Box<Origin<'a, W>>>,
 }
 
 impl<W: Weights> Table<'_, W> {

@@ -65,6 +65,11 @@ pub fn open_states(width: usize) -> f64 {
     states(Census { binary: width.min(MAX_SLOTS), ..Census::default() }, FarEnd::Outside)
 }
 
+/// The size of a table of counts that add up to so many bits.
+pub fn bytes(states: f64, bits: f64) -> f64 {
+    states * 8.0 * (bits / 64.0 + 1.0).floor()
+}
+
 impl Piece {
     pub fn link(boundary: &Boundary, exits: u32, stage_exits: u32) -> Piece {
         let states = states(Census::of(boundary), FarEnd::of(exits, stage_exits));
@@ -85,6 +90,10 @@ impl Piece {
         Some((cost * self.crowding(), method))
     }
 
+    pub fn faces(&self) -> f32 {
+        self.bits / BITS_PER_FACE
+    }
+
     pub fn is_link(&self) -> bool {
         self.boundary.len() == 2 && self.exits == 0
     }
@@ -100,7 +109,7 @@ impl Piece {
     }
 
     pub fn bytes(&self) -> f64 {
-        self.states * 8.0 * (self.total_bits() / 64.0 + 1.0).floor()
+        bytes(self.states, self.total_bits())
     }
 
     /// A factor on the cost that is no time: it steers plans away from tables that few machines could hold.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::boundary::FarEnd;
 use super::network::Network;
-use super::plan::cost::{MAX_RECIPE, Method};
+use super::plan::cost::{self, MAX_RECIPE, Method};
 use super::plan::{Id, Tree};
 use super::settings::Settings;
 use crate::random::Random;
@@ -14,6 +14,9 @@ pub use passes::Pass;
 
 /// Tasks that need more memory run one at a time, each on all workers.
 const LIGHT_BYTES: f64 = 32e6;
+
+/// The keys of a window when paths are to be traced back through it, as the ways into a state multiply with its links.
+const TRACED_KEYS: f64 = 30.0;
 
 #[derive(Clone, Copy)]
 pub enum Op {
@@ -54,6 +57,9 @@ pub struct Schedule {
     pub tasks: Vec<Task>,
     pub cost: f64,
     pub width: usize,
+    /// The states of all tables together, and their bytes if they hold counts.
+    pub kept_states: f64,
+    pub kept_bytes: f64,
 }
 
 /// A table on the stack, while its ops are not yet in a task.
@@ -75,6 +81,7 @@ enum Todo {
 struct Builder<'a> {
     tree: &'a Tree,
     settings: &'a Settings,
+    keeps_origins: bool,
     random: Option<Random>,
     schedule: Schedule,
     ops: Vec<Op>,
@@ -83,11 +90,12 @@ struct Builder<'a> {
 }
 
 impl Schedule {
-    pub fn new(network: &Network, tree: &Tree, tops: &[Id], settings: &Settings) -> Schedule {
+    pub fn new(network: &Network, tree: &Tree, tops: &[Id], settings: &Settings, keeps_origins: bool) -> Schedule {
         let random = (settings.scramble != 0).then(|| Random::new(settings.scramble));
         let mut builder = Builder {
             tree,
             settings,
+            keeps_origins,
             random,
             schedule: Schedule::default(),
             ops: Vec::new(),
@@ -103,6 +111,11 @@ impl Schedule {
         }
         builder.close_task();
         builder.schedule
+    }
+
+    fn note(&mut self, states: f64, bytes: f64) {
+        self.kept_states += states;
+        self.kept_bytes += bytes;
     }
 
     /// The most bytes that tables take at once.
@@ -160,9 +173,9 @@ impl Builder<'_> {
         } else {
             (Op::Join { cost: node.time() as f32 }, 0.0)
         };
-        let bytes =
-            node.piece.states * 8.0 * ((tree[a].piece.total_bits() + tree[b].piece.total_bits()) / 64.0 + 1.0).floor();
+        let bytes = cost::bytes(node.piece.states, tree[a].piece.total_bits() + tree[b].piece.total_bits());
         let added = Open { cost: node.time(), quiet_cost, peak_bytes: bytes, bytes, ..Open::default() };
+        self.schedule.note(node.piece.states, bytes);
         // The dearer side goes first, while no other table is held.
         let [first, second] = if tree[a].total >= tree[b].total { [a, b] } else { [b, a] };
         self.todo.extend([Todo::Apply(op, 2, added, true), Todo::Visit(second), Todo::Visit(first)]);
@@ -176,7 +189,15 @@ impl Builder<'_> {
         }
         steps.reverse();
         let forced_keys = self.random.as_mut().map(|random| random.scale(4.0, 200.0));
-        let sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys);
+        let forced_keys =
+            if self.keeps_origins { Some(forced_keys.unwrap_or(f64::MAX).min(TRACED_KEYS)) } else { forced_keys };
+        let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys);
+        for (pass, &(states, bytes)) in sweep.passes.iter_mut().zip(&sweep.sizes) {
+            self.schedule.note(states, bytes);
+            if self.keeps_origins {
+                (pass.in_place, pass.room_bits, pass.reserve) = (false, 0, None);
+            }
+        }
         let mut links = sweep.links.iter().rev();
         for pass in sweep.passes.into_iter().rev() {
             let (peak_bytes, bytes) = if pass.last { (sweep.peak_bytes, sweep.final_bytes) } else { (0.0, 0.0) };

@@ -40,6 +40,8 @@ pub struct Sweep {
     /// The most bytes at once, the first table included, and those of the last table.
     pub peak_bytes: f64,
     pub final_bytes: f64,
+    /// The states and the bytes after each pass.
+    pub sizes: Vec<(f64, f64)>,
 }
 
 /// How a link would change a window.
@@ -151,7 +153,8 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         tables.push((cost::states(after, far_end), bits));
     }
     let (peak_bytes, final_bytes) = allot(&mut passes, &tables, tree[base].piece.bytes());
-    Sweep { links, passes, peak_bytes, final_bytes }
+    let sizes = tables.iter().map(|&(states, bits)| (states, cost::bytes(states, bits))).collect();
+    Sweep { links, passes, peak_bytes, final_bytes, sizes }
 }
 
 /// Decides what each pass allocates, from the states and bits after each. Tables that move take turns in two buffers.
@@ -163,7 +166,7 @@ fn allot(passes: &mut [Pass], tables: &[(f64, f64)], base_bytes: f64) -> (f64, f
         passes[index].in_place &= room <= MOST_ROOM.max(bits / 8.0);
         let first = if passes[index].in_place { moves.pop().map_or(index, |(first, _)| first) } else { index };
         passes[first].room_bits = (bits - tables[first].1) as u64;
-        moves.push((first, states * 8.0 * (bits / 64.0 + 1.0).floor()));
+        moves.push((first, cost::bytes(states, bits)));
     }
     let final_bytes = moves.pop().map_or(0.0, |(_, bytes)| bytes);
     let mut buffers = [0.0f64; 2];

@@ -3,15 +3,21 @@
 use dashu_int::UBig;
 use fearless_simd::{prelude::*, u64x8};
 
-use super::{Weights, trimmed};
+use super::{Traceable, Weights, trimmed};
+use crate::random::Random;
 
 /// From so many limbs in the shorter factor, and limb products, `dashu`'s faster loops repay its allocations.
 const LONG_FACTOR: usize = 6;
 const LONG_PRODUCT: usize = 300;
 
-pub struct Exact;
+pub struct Exact {
+    /// Each move shifts a path's weight up by so many limbs, which sorts the paths by length.
+    pub limbs_per_move: usize,
+}
 
 impl Exact {
+    pub const COUNT: Exact = Exact { limbs_per_move: 0 };
+
     pub fn number(limbs: &[u64]) -> UBig {
         UBig::from_words(limbs)
     }
@@ -22,6 +28,11 @@ impl Weights for Exact {
 
     fn one(&self) -> u64 {
         1
+    }
+
+    fn corridor(&self, moves: u32) -> Option<(Vec<u64>, u64)> {
+        let shift = self.limbs_per_move * moves as usize;
+        (shift > 0).then(|| (std::iter::repeat_n(0, shift).chain([1]).collect(), 64 * shift as u64))
     }
 
     fn stride(&self, bits: u64) -> usize {
@@ -64,8 +75,15 @@ impl Weights for Exact {
     }
 
     #[inline(always)]
-    fn add_product(&self, sum: &mut [u64], run: &[u64], factor: &[u64]) {
-        let (run, factor) = (trimmed(run), trimmed(factor));
+    fn add_product<S: Simd>(&self, simd: S, mut sum: &mut [u64], run: &[u64], factor: &[u64]) {
+        let (run, mut factor) = (trimmed(run), trimmed(factor));
+        if self.limbs_per_move > 0 && !run.is_empty() {
+            let shift = factor.iter().take_while(|&&limb| limb == 0).count();
+            (sum, factor) = (&mut sum[shift..], &factor[shift..]);
+            if factor == [1] {
+                return self.add(simd, sum, run);
+            }
+        }
         let (long, short) = if run.len() >= factor.len() { (run, factor) } else { (factor, run) };
         if short.len() >= LONG_FACTOR && short.len() * long.len() >= LONG_PRODUCT {
             return add_long_product(sum, long, short);
@@ -93,6 +111,25 @@ impl Weights for Exact {
             }
             bits = measured;
         }
+    }
+}
+
+impl Traceable for Exact {
+    /// Uniform below `total`: drawn with as many bits, and drawn again while it is too large.
+    fn threshold(&self, total: &[u64], random: &mut Random, threshold: &mut Vec<u64>) {
+        let value = trimmed(total);
+        threshold.resize(total.len(), 0);
+        loop {
+            threshold[..value.len()].fill_with(|| random.word());
+            threshold[value.len() - 1] >>= value[value.len() - 1].leading_zeros();
+            if self.passes(total, threshold) {
+                return;
+            }
+        }
+    }
+
+    fn passes(&self, sum: &[u64], threshold: &[u64]) -> bool {
+        sum.iter().rev().gt(threshold.iter().rev())
     }
 }
 
@@ -167,7 +204,7 @@ mod tests {
                 sum.push(0);
                 run[from] = 1;
                 let expected = Exact::number(&sum) + Exact::number(&run);
-                dispatch!(Level::new(), simd => Exact.add(simd, &mut sum, &run));
+                dispatch!(Level::new(), simd => Exact::COUNT.add(simd, &mut sum, &run));
                 assert_eq!(Exact::number(&sum), expected);
             }
         }
@@ -178,7 +215,7 @@ mod tests {
         let entry = |low: &[u64]| [low, &[0; 16][low.len()..]].concat();
         let source = [entry(&[u64::MAX; 9]), entry(&[1]), entry(&[u64::MAX, 5])].concat();
         let mut sum = vec![0; 32];
-        dispatch!(Level::new(), simd => Exact.add_each(simd, &mut sum, &source, &[[0, 1], [2, 0], [1, 1], [2, 1]], 16));
+        dispatch!(Level::new(), simd => Exact::COUNT.add_each(simd, &mut sum, &source, &[[0, 1], [2, 0], [1, 1], [2, 1]], 16));
         assert_eq!(sum, [entry(&[u64::MAX, 5]), entry(&[u64::MAX, 5, 0, 0, 0, 0, 0, 0, 0, 1])].concat());
     }
 
@@ -188,7 +225,7 @@ mod tests {
             let (one, other, mut sum) = (vec![u64::MAX; long], vec![u64::MAX; short], vec![u64::MAX; long + short]);
             sum.push(0);
             let expected = Exact::number(&sum) + Exact::number(&one) * Exact::number(&other);
-            Exact.add_product(&mut sum, &one, &other);
+            dispatch!(Level::new(), simd => Exact::COUNT.add_product(simd, &mut sum, &one, &other));
             assert_eq!(Exact::number(&sum), expected);
         }
     }
@@ -196,6 +233,6 @@ mod tests {
     #[test]
     fn measure_is_a_tight_upper_bound() {
         let values = [[u64::MAX, u64::MAX, 3, 0, 0, 0], [2, 0, 0, 0, 0, 0]];
-        assert_eq!(Exact.measure(values.iter().map(|value| &value[..]), 380), 131);
+        assert_eq!(Exact::COUNT.measure(values.iter().map(|value| &value[..]), 380), 131);
     }
 }

@@ -59,7 +59,7 @@ impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
             // SAFETY: the worker has either a copy of `c` to itself, or one of the walk's `a_keys`,
             // which no other worker has and which is part of every key of `c` that it writes.
             let sum = unsafe { self.c.block(start..start + self.c_stride) };
-            self.weights.add_product(sum, weight, factor);
+            self.weights.add_product(self.simd, sum, weight, factor);
         }
     }
 }

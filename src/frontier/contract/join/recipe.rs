@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 
 use super::walk::{Visitor, Walk};
 use crate::frontier::boundary::{FarEnd, Gluing, Slot};
+use crate::frontier::contract::layout::Key;
 use crate::frontier::contract::table::Table;
 use crate::frontier::pattern::DEAD;
 use crate::frontier::weights::{Weights, trimmed};
@@ -33,14 +34,17 @@ pub struct Recipe {
     pairs: Vec<(u32, u32)>,
 }
 
-#[derive(Default)]
-struct Recorder {
+/// States of `b`, `a` and `c`.
+pub type Product = (u32, u32, u32);
+
+struct Recorder<F> {
+    is_wanted: F,
     /// At each depth, the states of `a` that are still alive, and the pattern that each has become.
     stack: Vec<Vec<(u32, u32)>>,
-    products: Vec<(u32, u32, u32)>,
+    products: Vec<Product>,
 }
 
-impl Visitor for Recorder {
+impl<F: Fn(&Product) -> bool> Visitor for Recorder<F> {
     fn load(&mut self, first: usize, map: &[u32]) {
         self.stack.resize_with(self.stack.len().max(1), Vec::new);
         self.stack[0].clear();
@@ -58,17 +62,22 @@ impl Visitor for Recorder {
     fn emit(&mut self, depth: usize, b: (usize, usize), first: usize, map: &[u32]) {
         let product =
             |&(state, pattern): &(u32, u32)| ((b.0 + b.1) as u32, state, first as u32 + map[pattern as usize]);
-        self.products.extend(self.stack[depth].iter().map(product));
+        self.products.extend(self.stack[depth].iter().map(product).filter(&self.is_wanted));
     }
+}
+
+/// The wanted products of some of the walk's `a_keys`.
+pub fn record(walk: &Walk, a_keys: &[(Key, Key)], is_wanted: impl Fn(&Product) -> bool) -> Vec<Product> {
+    let (mut recorder, mut map) = (Recorder { is_wanted, stack: Vec::new(), products: Vec::new() }, Vec::new());
+    for &keys in a_keys {
+        walk.major.iter().for_each(|&major| walk.visit(keys, major, &mut map, &mut recorder));
+    }
+    recorder.products
 }
 
 impl Recipe {
     pub fn new(walk: &Walk) -> Recipe {
-        let (mut recorder, mut map) = (Recorder::default(), Vec::new());
-        for &keys in &walk.a_keys {
-            walk.major.iter().for_each(|&major| walk.visit(keys, major, &mut map, &mut recorder));
-        }
-        let mut products = recorder.products;
+        let mut products = record(walk, &walk.a_keys, |_| true);
         products.sort_by_key(|product| product.0);
         let (mut factors, mut end) = (Vec::new(), 0);
         for run in products.chunk_by(|one, next| one.0 == next.0) {
@@ -108,7 +117,7 @@ impl Recipe {
                 }
                 _ => {
                     for (from, to) in pairs {
-                        weights.add_product(&mut c[to * stride..][..stride], &a_lanes[from..][..a_len], factor);
+                        weights.add_product(simd, &mut c[to * stride..][..stride], &a_lanes[from..][..a_len], factor);
                     }
                 }
             }

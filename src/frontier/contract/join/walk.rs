@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use super::split::{self, Instruction};
 use crate::frontier::boundary::{END, Gluing, wrap};
 use crate::frontier::contract::layout::{Key, Layout};
@@ -112,6 +114,16 @@ impl<'a> Walk<'a> {
         };
         let (minor, major) = (meetings(0..shared / 2), meetings(shared / 2..shared));
         Walk { a, b, c, gluing, maps, splits, a_keys, major, minor, b_keys }
+    }
+
+    /// The index in `a_keys` of the one that reaches a state of `c`.
+    pub fn a_key_of(&self, state: usize) -> usize {
+        let (first, own) = (usize::from(self.gluing.last.is_some()), self.a.slots() - self.gluing.shared);
+        let digits: SmallVec<[u8; 32]> = self.c.locate(state).0.collect();
+        (first..first + own).rev().fold(0, |index, position| {
+            let held = |limit: u8| (0..limit).filter(|&digit| self.c.key(position, digit).is_some()).count();
+            index * held(3) + held(digits[position])
+        })
     }
 
     /// Visits the products of one of `a_keys` and one of `major`. `map` is scratch space.

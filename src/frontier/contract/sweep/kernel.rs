@@ -225,7 +225,7 @@ impl<W: Weights> Kernel<'_, W> {
             }
             return match factor {
                 None => self.weights.add(simd, target, source),
-                Some(factor) => self.weights.add_product(target, source, factor),
+                Some(factor) => self.weights.add_product(simd, target, source, factor),
             };
         };
         let moves = self.maps.moves(ends, change);
@@ -246,7 +246,7 @@ impl<W: Weights> Kernel<'_, W> {
             None => self.weights.add_each(simd, target, source, added, entry),
             Some(factor) => {
                 for &[from, to] in added {
-                    self.weights.add_product(&mut target[run(to)], &source[run(from)], factor);
+                    self.weights.add_product(simd, &mut target[run(to)], &source[run(from)], factor);
                 }
             }
         }

@@ -5,10 +5,12 @@ mod interleave;
 mod kernel;
 mod prefetch;
 mod program;
+mod rewind;
 mod step;
 
 use super::Run;
 use super::layout::{Key, Layout, Seating, plain_seating};
+use super::origin::Making;
 use super::storage::{Shared, Storage};
 use super::table::{Table, sum_of_powers};
 use crate::Error;
@@ -18,6 +20,7 @@ use crate::frontier::window::Window;
 pub use kernel::Scratch;
 use kernel::{Kernel, Side};
 use program::{Digits, Program};
+pub use rewind::Rewind;
 use step::{Factor, Link};
 
 /// Bits. A table is measured when one more pass might otherwise need a longer stride.
@@ -27,7 +30,7 @@ const LIKELY_GROWTH: u64 = 20;
 pub fn sweep<'a, W: Weights>(
     run: &'a Run<W>,
     mut table: Table<'a, W>,
-    links: &mut [Table<'a, W>],
+    mut links: Vec<Table<'a, W>>,
     pass: &Pass,
     spare: &mut Option<Storage<'a, W::Lane>>,
     share: f64,
@@ -36,7 +39,7 @@ pub fn sweep<'a, W: Weights>(
     links.iter_mut().for_each(|link| link.tighten(weights));
     let mut factors = Vec::new();
     let steps: Vec<Link> = links.iter().map(|link| as_link(weights, link, &mut factors)).collect();
-    let (before, growth) = survey(&table, links, &steps);
+    let (before, growth) = survey(&table, &links, &steps);
     let bits = table.bits + growth;
     let stride = weights.stride(bits);
 
@@ -91,20 +94,23 @@ pub fn sweep<'a, W: Weights>(
     let measures = batches::run(run, &kernel, &groups, share)?;
     let bits = kernel.measure.map_or(bits, |bits| bits.min(sum_of_powers(&measures)));
 
-    if let Some(fresh) = fresh {
-        *spare = Some(std::mem::replace(&mut table.lanes, fresh));
+    let (exits, stage_exits, far_end) = (table.exits, table.stage_exits, table.far_end);
+    let lanes = fresh.unwrap_or_else(|| std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
+    if !in_place && !run.keeps_origins {
+        *spare = Some(std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
     }
     if pass.last {
         *spare = None;
     }
-    Ok(Table { boundary: after.boundary, seating, states: layout.states, bits, stride, spacing, ..table })
+    let (boundary, states, origin) =
+        (after.boundary, layout.states, run.origin(Making::Pass, [table].into_iter().chain(links)));
+    Ok(Table { boundary, seating, exits, stage_exits, far_end, states, bits, stride, spacing, lanes, origin })
 }
 
 /// A piece with two slots and no exit is either crossed or not, as one link is.
 fn as_link<'t, W: Weights>(weights: &W, piece: &'t Table<W>, factors: &mut Vec<&'t [W::Lane]>) -> Link<'t> {
-    let layout = piece.layout();
-    let factors = [0, 1].map(|digit| {
-        let weight = trimmed(piece.weight(layout.first_state(layout.key(0, digit)? + layout.key(1, digit)?), 0));
+    let factors = link_states(piece).map(|state| {
+        let weight = trimmed(piece.weight(state?, 0));
         if weight == [weights.one()] {
             return Some(Factor::One);
         }
@@ -112,6 +118,12 @@ fn as_link<'t, W: Weights>(weights: &W, piece: &'t Table<W>, factors: &mut Vec<&
         (!weight.is_empty()).then_some(Factor::Listed(factors.len() as u16 - 1))
     });
     Link { slots: &piece.boundary, factors }
+}
+
+/// The states of such a piece when it is unused and when it is used, where it has them.
+fn link_states<W: Weights>(piece: &Table<W>) -> [Option<usize>; 2] {
+    let layout = piece.layout();
+    [0, 1].map(|digit| Some(layout.first_state(layout.key(0, digit)? + layout.key(1, digit)?)))
 }
 
 /// The window that the links touch, and the bits by which they can raise the sum of the table.

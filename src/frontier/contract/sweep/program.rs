@@ -19,7 +19,7 @@ pub fn digit(digits: Digits, position: usize) -> Digit {
     (digits >> (2 * position) & 3) as Digit
 }
 
-fn ends_before(digits: Digits, position: usize) -> u8 {
+pub fn ends_before(digits: Digits, position: usize) -> u8 {
     (digits & 0x5555_5555_5555_5555 & ((1 << (2 * position)) - 1)).count_ones() as u8
 }
 
@@ -49,16 +49,7 @@ impl Addition {
     #[inline(always)]
     pub fn change(&self, ends: usize, onlooking: u32) -> Option<Change> {
         let place = self.ends_before + (onlooking & ((1 << self.onlookers_before) - 1)).count_ones() as u8;
-        let total = ends as u8;
-        match self.effect {
-            Effect::None => None,
-            Effect::Cup => Some(Change::Cup(place)),
-            Effect::Cap => Some(Change::Cap(place)),
-            Effect::Across { last: false, first: false } => Some(Change::Cup(total + 1)),
-            Effect::Across { last: true, first: true } => Some(Change::Cap(total - 1)),
-            Effect::Across { last: true, .. } => Some(Change::Rotate(total - 1)),
-            Effect::Across { .. } => Some(Change::Rotate(1)),
-        }
+        self.effect.change(place, ends)
     }
 }
 
@@ -136,7 +127,7 @@ impl Program {
 
     fn absorb(&mut self, step: &mut Step, sources: &mut [(Digits, Register)], targets: &mut Vec<(Digits, Register)>) {
         let Absorption { old, new, .. } = step.absorption;
-        let at = old[0].or(old[1]).unwrap_or(0);
+        let at = step.absorption.position();
         let onlookers_before = (step.onlookers & ((1 << at) - 1)).count_ones() as u8;
         self.gaps |= 1 << onlookers_before;
         let own: Digits = old.iter().flatten().map(|position| 3 << (2 * position)).sum();

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::frontier::boundary::{Digit, END, Kind, Slot};
+use crate::frontier::pattern::Change;
 use crate::frontier::window::Absorption;
 
 /// A weight that a link contributes.
@@ -32,6 +33,23 @@ pub enum Effect {
     },
 }
 
+impl Effect {
+    /// The change to patterns on `ends` ends, of which `place` come before the link.
+    #[inline(always)]
+    pub fn change(self, place: u8, ends: usize) -> Option<Change> {
+        let total = ends as u8;
+        match self {
+            Effect::None => None,
+            Effect::Cup => Some(Change::Cup(place)),
+            Effect::Cap => Some(Change::Cap(place)),
+            Effect::Across { last: false, first: false } => Some(Change::Cup(total + 1)),
+            Effect::Across { last: true, first: true } => Some(Change::Cap(total - 1)),
+            Effect::Across { last: true, .. } => Some(Change::Rotate(total - 1)),
+            Effect::Across { .. } => Some(Change::Rotate(1)),
+        }
+    }
+}
+
 /// The digits of the link's junctions as one number, below 9.
 pub fn pair(digits: [Digit; 2]) -> usize {
     usize::from(3 * digits[0] + digits[1])
@@ -42,7 +60,8 @@ pub fn pair(digits: [Digit; 2]) -> usize {
 pub struct Term {
     /// The [`pair`] before.
     pub source: usize,
-    target: [Digit; 2],
+    pub target: [Digit; 2],
+    pub used: bool,
     pub effect: Effect,
     pub factor: Factor,
 }
@@ -82,7 +101,7 @@ pub fn sums(absorption: &Absorption, link: &Link, present: u16) -> Vec<Sum> {
     sums
 }
 
-fn terms(absorption: &Absorption, link: &Link, present: u16) -> Vec<Term> {
+pub fn terms(absorption: &Absorption, link: &Link, present: u16) -> Vec<Term> {
     let across = absorption.old[0].is_some() && absorption.old[1] == Some(0);
     let kinds = absorption.new.map(|new| new.map_or(Kind::Closed, |(slot, _)| slot.kind()));
     let term = |before: [Digit; 2], used: u8| {
@@ -94,7 +113,7 @@ fn terms(absorption: &Absorption, link: &Link, present: u16) -> Vec<Term> {
             _ => Effect::None,
         };
         let target = [kinds[0].settle(before[0] + used)?, kinds[1].settle(before[1] + used)?];
-        Some(Term { source: pair(before), target, effect, factor: link.factors[usize::from(used)]? })
+        Some(Term { source: pair(before), target, used: used == 1, effect, factor: link.factors[usize::from(used)]? })
     };
     let sources = (0..9).filter(|source| present >> source & 1 == 1).map(|source| [source / 3, source % 3]);
     sources.flat_map(|before| [term(before, 0), term(before, 1)]).flatten().collect()
