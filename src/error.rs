@@ -45,7 +45,7 @@ pub enum Error {
         /// Its columns.
         width: usize,
     },
-    /// The count needs more memory than it may use.
+    /// The answer needs more memory than it may use.
     Memory {
         /// Bytes needed. A float, as the need can be astronomical.
         need: f64,
@@ -94,7 +94,7 @@ impl fmt::Display for Error {
             }
             Error::Memory { need, lower_bound, limit } => {
                 let over = if *lower_bound { "over " } else { "" };
-                write!(f, "the count needs {over}{need:.2e} bytes of memory, and the limit is {limit:.2e}")
+                write!(f, "the answer needs {over}{need:.2e} bytes of memory, and the limit is {limit:.2e}")
             }
             Error::Threads { cause } => write!(f, "cannot start the threads: {cause}"),
             Error::Cancelled => f.write_str("cancelled"),

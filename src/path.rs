@@ -51,10 +51,12 @@ impl Path {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0.iter().map(|&step| char::from(letter(step))).collect::<String>())
+        let letters: Vec<u8> = self.0.iter().copied().map(letter).collect();
+        f.pad(str::from_utf8(&letters).map_err(|_| fmt::Error)?)
     }
 }
 
+/// A shift, unlike a table, vectorises.
 pub(crate) fn letter(step: Move) -> u8 {
-    b"DLRU"[step as usize]
+    (u32::from_le_bytes(*b"DLRU") >> (8 * step as u32)) as u8
 }

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -29,6 +29,7 @@ fuzz_target!(|bytes: &[u8]| {
     case.check_single_paths();
     case.check_listings(limit);
     case.check_visit();
+    case.check_questions();
 });
 
 fn small_grid(choices: &mut Choices) -> Grid {
@@ -92,6 +93,23 @@ impl Case {
         };
         ratmaze::list(&self.maze, &self.options, None, sink).unwrap();
         assert_eq!(calls, self.paths.len().min(1), "calls of a sink that breaks");
+    }
+
+    fn check_questions(&self) {
+        let options = Options { memory: Some(options::AMPLE_MEMORY), ..self.options.clone() };
+        let mut lengths = BTreeMap::new();
+        self.paths.iter().for_each(|path| *lengths.entry(path.len()).or_insert(UBig::ZERO) += UBig::ONE);
+        let mut found: Vec<_> = ratmaze::longest(&self.maze, &options).unwrap().into_iter().collect();
+        assert_eq!(found.first().map(|path| path.len()), lengths.keys().last().copied(), "longest");
+        assert_eq!(ratmaze::lengths(&self.maze, &options), Ok(lengths.into_iter().collect()), "lengths");
+
+        let keep = |path| {
+            found.push(path);
+            ControlFlow::Continue(())
+        };
+        ratmaze::sample(&self.maze, &options, 3, self.paths.len() as u64, keep).unwrap();
+        assert_eq!(found.len(), if self.paths.is_empty() { 0 } else { 4 }, "the longest path and the samples");
+        assert!(found.iter().all(|path| self.paths.contains(&path.to_string())), "{found:?} has one that is no path");
     }
 
     fn check_visit(&self) {

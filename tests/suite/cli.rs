@@ -158,3 +158,15 @@ fn generate_refuses_what_cannot_be_made() {
     assert_fails("generate looped 5x5 --openings 5", "", 2, &["room for 4"]);
     assert_fails("generate perfect 40000x40000", "", 3, &["past the limit"]);
 }
+
+#[test]
+fn lengths_longest_and_sample() {
+    assert_eq!(run("lengths -", OPEN_3X3).1, "4\t6\n6\t4\n8\t2\n");
+    assert_eq!(run("lengths - --json", "11\n11").1, "{\"lengths\":[{\"count\":\"2\",\"length\":2}]}\n");
+    assert_eq!(run("longest -", "111\n111").1, "DRURD\n");
+    let drawn = run("sample - -n 20 --seed 3", OPEN_3X3);
+    assert_eq!(drawn.1.lines().count(), 20);
+    assert_eq!(run("sample - -n 20 --seed 3 --threads 1", OPEN_3X3), drawn);
+    assert_fails("sample -", "10\n01", 1, &["no path"]);
+    assert_fails("longest -", "10\n01", 1, &["no path"]);
+}
