@@ -60,7 +60,9 @@ impl Sheet {
     /// Ends a row, which must be as wide as the first.
     pub fn end_row(&mut self, line: usize) -> Result<(), Error> {
         let cells = self.codes.len() - self.height * self.width;
-        if self.height == 0 {
+        if cells == 0 {
+            return Err(Error::at_line(line, "the row has no cells"));
+        } else if self.height == 0 {
             self.width = cells;
         }
         self.height += 1;

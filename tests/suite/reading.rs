@@ -69,6 +69,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         (b"\n111\n11\n111", "line 3: the row's width is 2, expected 3"),
         (b"11\n\n11", "line 2: a blank line parts the rows"),
         (b"1 1\n1 7", "line 2: the cell 1,1 holds the unknown symbol \"7\""),
+        (b"// my maze\n\"\"\nN", "line 2: the row has no cells"),
         (b"1 0\n11", "line 2: the cell 1,0 holds the unknown symbol \"11\""),
         ("1\u{2588}1".as_bytes(), "line 1: the cell 0,1 holds the unknown symbol"),
         (b"type octile\nheight 1", "line 2: the header ends early"),
