@@ -42,6 +42,9 @@ pub fn sample(
     seed: u64,
     mut sink: impl FnMut(Path) -> ControlFlow<()> + Send,
 ) -> Result<(), Error> {
+    if count == 0 {
+        return Ok(());
+    }
     let draw = |plan: &Plan, maze: &Maze| plan.sample(maze, count, seed, &options.monitor, &mut sink);
     if let Answer::EmptyPath = ask(maze, options, Question::Sample, draw)? {
         let _ = (0..count).try_for_each(|_| sink(Path::default()));

@@ -68,7 +68,7 @@ impl fmt::Display for Failure {
                 f.write_str(if need > BEYOND_ANY_MACHINE {
                     "no machine can count so wide a maze exactly, so add walls or count a narrower part"
                 } else {
-                    "allow more with --memory if the machine has it, or count a narrower maze"
+                    "allow more with --memory if the machine has it, or try a smaller maze"
                 })
             }
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
