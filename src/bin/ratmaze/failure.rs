@@ -64,7 +64,12 @@ impl fmt::Display for Failure {
             Failure::NoPath(reason) => write!(f, "no path: {reason}"),
             &Failure::Work(Error::Memory { need, lower_bound, limit }) => {
                 let over = if lower_bound { "over " } else { "" };
-                write!(f, "the answer needs {over}{} of memory, and the limit is {}; ", size(need), size(limit as f64))?;
+                write!(
+                    f,
+                    "the answer needs {over}{} of memory, and the limit is {}; ",
+                    size(need),
+                    size(limit as f64)
+                )?;
                 f.write_str(if need > BEYOND_ANY_MACHINE {
                     "no machine can count so wide a maze exactly, so add walls or count a narrower part"
                 } else {
