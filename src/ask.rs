@@ -1,12 +1,12 @@
-//! The questions that only the frontier engine answers. They always prune, and use no other engine.
+//! The questions that no search answers. They always prune.
 
 use std::ops::ControlFlow;
 
 use dashu_int::UBig;
 
-use crate::frontier::{Plan, Question};
-use crate::prune::prune;
-use crate::{Error, Maze, Options, Path, why_no_path};
+use crate::prune::{Prepared, prepare};
+use crate::solver::{Question, Solver};
+use crate::{Error, Maze, Options, Path, choose};
 
 /// Each length that some path has, ascending, with the number of such paths.
 ///
@@ -16,21 +16,17 @@ use crate::{Error, Maze, Options, Path, why_no_path};
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn lengths(maze: &Maze, options: &Options) -> Result<Vec<(usize, UBig)>, Error> {
-    let answer = ask(maze, options, Question::Lengths, |plan, maze| plan.lengths(maze, &options.monitor))?;
-    Ok(match answer {
-        Answer::NoPath => Vec::new(),
-        Answer::EmptyPath => vec![(0, UBig::ONE)],
-        Answer::Found(lengths) => lengths,
-    })
+    ask(maze, options, Question::Lengths, || vec![(0, UBig::ONE)], |solver| solver.lengths())
 }
 
-/// A path with the most moves, the same on every run. If there is none, [`why_no_path`] gives the reason.
+/// A path with the most moves, the same on every run. If there is none, [`why_no_path`](crate::why_no_path) gives
+/// the reason.
 pub fn longest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
-    Ok(match ask(maze, options, Question::Longest, |plan, maze| plan.longest(maze, &options.monitor))? {
-        Answer::NoPath => None,
-        Answer::EmptyPath => Some(Path::default()),
-        Answer::Found(path) => Some(path),
-    })
+    extreme(maze, options, Question::Longest)
+}
+
+pub(crate) fn extreme(maze: &Maze, options: &Options, question: Question) -> Result<Option<Path>, Error> {
+    ask(maze, options, question, || Some(Path::default()), |solver| solver.extreme())
 }
 
 /// Gives `sink` `count` paths, until it breaks, or none if the maze has none. Each is drawn independently, and every
@@ -45,32 +41,38 @@ pub fn sample(
     if count == 0 {
         return Ok(());
     }
-    let draw = |plan: &Plan, maze: &Maze| plan.sample(maze, count, seed, &options.monitor, &mut sink);
-    if let Answer::EmptyPath = ask(maze, options, Question::Sample, draw)? {
+    let mut is_empty_path = false;
+    ask(maze, options, Question::Sample, || is_empty_path = true, |solver| solver.sample(count, seed, &mut sink))?;
+    if is_empty_path {
         let _ = (0..count).try_for_each(|_| sink(Path::default()));
     }
     Ok(())
 }
 
-enum Answer<T> {
-    NoPath,
-    EmptyPath,
-    Found(T),
+/// For each cell in reading order, the share of all paths that visit it, from 0 to 1. `None` if there is no path.
+///
+/// ```
+/// let heat = ratmaze::heat(&"11\n11".parse()?, &Default::default())?;
+/// assert_eq!(heat, Some(vec![1.0, 0.5, 0.5, 1.0]));
+/// # Ok::<(), ratmaze::Error>(())
+/// ```
+pub fn heat(maze: &Maze, options: &Options) -> Result<Option<Vec<f64>>, Error> {
+    let only_start = || Some((0..maze.cells.len()).map(|cell| f64::from(cell == maze.start)).collect());
+    ask(maze, options, Question::Heat, only_start, |solver| solver.heat())
 }
 
-fn ask<T: Send>(
+/// With no path the answer is the default one.
+fn ask<T: Default + Send>(
     maze: &Maze,
     options: &Options,
     question: Question,
-    answer: impl FnOnce(&Plan, &Maze) -> Result<T, Error> + Send,
-) -> Result<Answer<T>, Error> {
+    of_empty_path: impl FnOnce() -> T,
+    answer: impl FnOnce(&dyn Solver) -> Result<T, Error> + Send,
+) -> Result<T, Error> {
     options.monitor.check()?;
-    if why_no_path(maze).is_some() {
-        return Ok(Answer::NoPath);
-    } else if maze.is_goal(maze.start) {
-        return Ok(Answer::EmptyPath);
+    match prepare(maze, true) {
+        Prepared::NoPath(_) => Ok(T::default()),
+        Prepared::EmptyPath => Ok(of_empty_path()),
+        Prepared::Ready(ready) => options.in_pool(|| answer(&*choose::solver(&ready, question, options)?)),
     }
-    let (maze, gates) = prune(maze);
-    let plan = Plan::new(&maze, Some(&gates), question, options.memory_limit(), &options.tuning, &options.monitor)?;
-    options.in_pool(|| answer(&plan, &maze)).map(Answer::Found)
 }

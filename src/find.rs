@@ -5,19 +5,19 @@ use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 use std::{fmt, iter};
 
-use crate::prune::{prune, wall_at_an_end};
-use crate::{Error, Maze, Options, Path, search, why_no_path};
+use crate::prune::{self, wall_at_an_end};
+use crate::{Error, Maze, Options, Path, search};
 
 /// Past this many cells, pruning beforehand would hold up the first path.
 const MAX_PRUNED_CELLS: usize = 1 << 18;
 
-/// The first path in order, in linear time. If there is none, [`why_no_path`] gives the reason.
+/// The first path in order, in linear time. If there is none, [`why_no_path`](crate::why_no_path) gives the reason.
 pub fn first(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     options.monitor.check()?;
     settled(maze).map_or_else(|| search::first(maze, &options.monitor), Ok)
 }
 
-/// A path with the fewest moves, the same on every run, in linear time. If there is none, [`why_no_path`] gives
+/// A path with the fewest moves, the same on every run, in linear time. If there is none, [`why_no_path`](crate::why_no_path) gives
 /// the reason.
 pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     options.monitor.check()?;
@@ -145,8 +145,9 @@ fn prepare<'a>(maze: &'a Maze, options: &Options, beforehand: bool) -> Prepared<
     if !beforehand {
         return Prepared::Search(Cow::Borrowed(maze));
     }
-    if why_no_path(maze).is_some() {
-        return Prepared::Settled(None);
+    match prune::prepare(maze, options.prune) {
+        prune::Prepared::NoPath(_) => Prepared::Settled(None),
+        prune::Prepared::EmptyPath => Prepared::Settled(Some(Path::default())),
+        prune::Prepared::Ready(ready) => Prepared::Search(ready.maze),
     }
-    Prepared::Search(if options.prune { Cow::Owned(prune(maze).0) } else { Cow::Borrowed(maze) })
 }

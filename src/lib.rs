@@ -17,7 +17,9 @@
 
 mod ask;
 mod cell;
+mod choose;
 mod count;
+mod dag;
 mod error;
 mod find;
 mod frontier;
@@ -30,17 +32,18 @@ mod path;
 mod prune;
 mod random;
 mod read;
+mod rules;
 mod search;
+mod solver;
 mod tuning;
 
-pub use ask::{lengths, longest, sample};
+pub use ask::{heat, lengths, longest, sample};
 pub use cell::Cell;
 pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
 pub use error::Error;
 pub use find::{Paths, first, list, paths, shortest, visit};
-pub use frontier::Forecast;
 pub use generate::{MazeKind, generate};
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;
@@ -48,6 +51,8 @@ pub use options::{Engine, Options};
 pub use path::Path;
 pub use prune::{NoPath, why_no_path};
 pub use read::{End, Format, ReadOptions, Reading, Scale, read};
+pub use rules::Rules;
+pub use solver::Forecast;
 #[doc(hidden)]
 pub use tuning::{SimdLevel, Tuning};
 

@@ -1,5 +1,6 @@
 //! The maze that readers produce and engines consume.
 
+use crate::rules::Demands;
 use crate::{Cell, Error};
 
 /// One step of a path. The order of the variants is the order of paths.
@@ -43,6 +44,8 @@ impl Move {
 pub(crate) const PASSAGES: u8 = 0b1111;
 pub(crate) const OPEN: u8 = 1 << 4;
 pub(crate) const GOAL: u8 = 1 << 5;
+/// The rules say that every path visits the cell.
+pub(crate) const REQUIRED: u8 = 1 << 6;
 
 /// A rectangular maze with a start and one or more goals. A wall fills a cell or lies between two.
 ///
@@ -64,6 +67,7 @@ pub struct Maze {
     pub(crate) start: usize,
     /// Ascending and distinct; each is flagged [`GOAL`].
     pub(crate) goals: Vec<usize>,
+    pub(crate) demands: Demands,
 }
 
 impl Maze {
@@ -107,12 +111,7 @@ impl Maze {
 
     /// Puts a wall on one side of `cell`, which blocks both ways. Fails if `cell` is outside the maze.
     pub fn add_wall(&mut self, cell: Cell, side: Move) -> Result<(), Error> {
-        let near = self.locate("the cell", cell)?;
-        if self.cells[near] & side.bit() != 0 {
-            let far = self.neighbour(near, side);
-            self.cells[near] &= !side.bit();
-            self.cells[far] &= !side.reverse().bit();
-        }
+        self.close(self.locate("the cell", cell)?, side);
         Ok(())
     }
 
@@ -181,7 +180,7 @@ impl Maze {
             above = row;
         }
         cells[goal] |= GOAL;
-        Ok(Maze { height, width, cells, start: 0, goals: vec![goal] })
+        Ok(Maze { height, width, cells, start: 0, goals: vec![goal], demands: Demands::NONE })
     }
 
     /// The cell that a passage of `cell` leads to.
@@ -196,6 +195,25 @@ impl Maze {
             .fold(0, |taken, step| taken | if accept(self.neighbour(cell, step)) { step.bit() } else { 0 })
     }
 
+    /// Removes a passage, if it is there.
+    pub(crate) fn close(&mut self, cell: usize, side: Move) {
+        if self.cells[cell] & side.bit() != 0 {
+            let far = self.neighbour(cell, side);
+            self.cells[cell] &= !side.bit();
+            self.cells[far] &= !side.reverse().bit();
+        }
+    }
+
+    /// On a chessboard, 0 or 1. Every move changes it.
+    pub(crate) fn colour(&self, cell: usize) -> usize {
+        (cell / self.width + cell % self.width) % 2
+    }
+
+    /// The least difference between the lengths of two paths: 2 if all goals have one colour.
+    pub(crate) fn length_step(&self) -> usize {
+        if self.goals.iter().all(|&goal| self.colour(goal) == self.colour(self.goals[0])) { 2 } else { 1 }
+    }
+
     pub(crate) fn is_goal(&self, cell: usize) -> bool {
         self.cells[cell] & GOAL != 0
     }
@@ -208,7 +226,7 @@ impl Maze {
         (cell.row < self.height && cell.col < self.width).then(|| cell.row * self.width + cell.col)
     }
 
-    fn locate(&self, role: &str, cell: Cell) -> Result<usize, Error> {
+    pub(crate) fn locate(&self, role: &str, cell: Cell) -> Result<usize, Error> {
         self.index_of(cell).ok_or_else(|| {
             let last = self.cell_at(self.cells.len() - 1);
             Error::input(format!("{role} {cell} is outside the maze, whose cells run from 0,0 to {last}"))

@@ -22,6 +22,8 @@ pub struct Tuning {
     /// Nonzero: the frontier engine draws its plan and all its thresholds from this seed, so that
     /// tiny mazes take the wide kernel, block joins, big numbers and parallel splits.
     pub frontier_scramble: u64,
+    /// Whether a length limit is always, or never, served by the graph of states in place of the frontier engine.
+    pub unfolds: Option<bool>,
     /// The search keeps its cells in at least this many words. Past 16, it takes the board for large mazes.
     pub dfs_min_words: usize,
     /// Slots in the search's cache, in place of a number that suits the maze.

@@ -25,6 +25,7 @@ fn tuning(choices: &mut Choices) -> Tuning {
     Tuning {
         simd: choices.pick(&[SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Sse4, SimdLevel::Baseline]),
         frontier_scramble: choices.pick(&[0, 1, 1, 1]) * choices.seed(),
+        unfolds: choices.pick(&[None, Some(false), Some(true)]),
         dfs_min_words: choices.pick(&[0, 2, 4, 16, 17]),
         dfs_cache_slots: choices.pick(&[None, Some(0), Some(1), Some(2), Some(7), Some(64), Some(1000)]),
         dfs_branches: choices.pick(&[None, Some(1), Some(2), Some(3), Some(5), Some(9), Some(40)]),

@@ -19,13 +19,13 @@ mod window;
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem};
 
-use crate::prune::Gate;
+use crate::prune::Ready;
 use crate::random::Random;
-use crate::{Error, Maze, Monitor, Tuning};
+use crate::solver::{Forecast, Question};
+use crate::{Error, Maze, Monitor, Options};
 use contract::{Leaves, Run};
 use network::Network;
 use plan::{Limits, cost};
-pub(crate) use question::Question;
 use schedule::Schedule;
 use settings::Settings;
 use weights::Exact;
@@ -37,46 +37,37 @@ const MESH_LINKS: usize = 20_000;
 /// What planning and the schedule take, for each link.
 const BYTES_PER_LINK: f64 = 380.0;
 
-/// The expected cost of a count.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Forecast {
-    /// The size of the widest boundary in the plan. The cost is about 3 to this power.
-    pub width: usize,
-    /// Roughly the time on one core.
-    pub seconds: f64,
-    /// The peak of memory.
-    pub bytes: f64,
-    /// Whether the maze was too large or wide to plan, so that the true figures are higher still.
-    pub lower_bound: bool,
-}
-
-pub(crate) struct Plan {
+pub(crate) struct Plan<'a> {
+    maze: &'a Maze,
+    question: Question,
+    monitor: &'a Monitor,
     settings: Settings,
     memory: u64,
-    pub forecast: Forecast,
+    forecast: Forecast,
     /// `None` if there is no plan, or its tables would be too wide to index.
     work: Option<(Network, Schedule)>,
 }
 
-impl Plan {
-    /// `maze` has a path and its start is no goal. `gates` are in path order, without the start and the
-    /// goals; `None` says that the maze is not pruned. `memory` only ends the search for a plan that could never fit.
-    pub fn new(
-        maze: &Maze,
-        gates: Option<&[Gate]>,
-        question: Question,
-        memory: u64,
-        tuning: &Tuning,
-        monitor: &Monitor,
-    ) -> Result<Plan, Error> {
-        let settings = Settings::new(tuning);
+impl<'a> Plan<'a> {
+    /// The limit on memory only ends the search for a plan that could never fit.
+    pub fn new(ready: &'a Ready, question: Question, options: &'a Options) -> Result<Plan<'a>, Error> {
+        let (maze, gates) = (&*ready.maze, ready.gates.as_deref());
+        let (memory, monitor) = (options.memory_limit(), &options.monitor);
+        let settings = Settings::new(&options.tuning);
         let links = bound::links(maze);
         let planning_bytes = links as f64 * BYTES_PER_LINK;
         let unplanned = |settings, width: usize| {
             let states = cost::open_states(width);
             let (seconds, bytes) = (states * 1e-9 * width as f64, planning_bytes.max(states * 8.0));
-            Ok(Plan { settings, memory, forecast: Forecast { width, seconds, bytes, lower_bound: true }, work: None })
+            Ok(Plan {
+                maze,
+                question,
+                monitor,
+                settings,
+                memory,
+                forecast: Forecast { width, seconds, bytes, lower_bound: true },
+                work: None,
+            })
         };
         // Without pruning, the wide part may be out of the start's reach.
         let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
@@ -93,19 +84,27 @@ impl Plan {
             let bits_per_move = 64 * question::Packing::new(maze, &network).limbs_per_move;
             plan::lengthen(&mut tree, &tops, &network, bits_per_move as f32);
         }
-        let schedule = Schedule::new(&network, &tree, &tops, &settings, question.is_traced());
+        let schedule =
+            Schedule::new(&network, &tree, &tops, &settings, !matches!(question, Question::Count | Question::Lengths));
         let bytes = match question {
             Question::Count | Question::Lengths => planning_bytes + schedule.peak_bytes(),
-            Question::Longest => 2.0 * planning_bytes + schedule.kept_states * 4.0,
-            Question::Sample => 2.0 * planning_bytes + schedule.kept_bytes,
+            Question::Longest | Question::Shortest => 2.0 * planning_bytes + schedule.kept_states * 4.0,
+            Question::Sample | Question::Heat => 2.0 * planning_bytes + schedule.kept_bytes,
         };
         let forecast = Forecast { width: schedule.width, seconds: schedule.cost * 1e-9, bytes, lower_bound: false };
         Ok(Plan {
+            maze,
+            question,
+            monitor,
             settings,
             memory,
             forecast,
             work: (schedule.width <= pattern::MAX_ENDS).then_some((network, schedule)),
         })
+    }
+
+    pub fn fits(&self) -> bool {
+        self.work().is_ok()
     }
 
     /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
@@ -114,7 +113,8 @@ impl Plan {
         self.work.as_ref().filter(|_| need <= limit as f64).ok_or(Error::Memory { need, lower_bound, limit })
     }
 
-    pub fn count(&self, monitor: &Monitor) -> Result<UBig, Error> {
+    fn total(&self) -> Result<UBig, Error> {
+        let monitor = self.monitor;
         let (network, schedule) = self.work()?;
         let inflation = inflation(self.settings.scramble, network.links.len());
         let factors: Vec<_> =

@@ -16,20 +16,6 @@ use crate::{Error, Maze, Monitor, Path};
 const MOST_TRACED: usize = 4096;
 const MOST_TRACED_MOVES: usize = 1 << 26;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Question {
-    Count,
-    Lengths,
-    Longest,
-    Sample,
-}
-
-impl Question {
-    pub(super) fn is_traced(self) -> bool {
-        matches!(self, Question::Longest | Question::Sample)
-    }
-}
-
 /// How a polynomial in the length is packed into one number: its value at a power of two so large that the
 /// coefficients do not overlap.
 #[derive(Clone, Copy)]
@@ -53,7 +39,28 @@ impl Packing {
     }
 }
 
-impl Plan {
+impl crate::solver::Solver for Plan<'_> {
+    fn forecast(&self) -> crate::Forecast {
+        self.forecast
+    }
+    fn count(&self) -> Result<UBig, Error> {
+        self.total()
+    }
+    fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error> {
+        self.lengths(self.maze, self.monitor)
+    }
+    fn extreme(&self) -> Result<Option<Path>, Error> {
+        self.longest(self.maze, self.monitor).map(Some)
+    }
+    fn sample(&self, count: u64, seed: u64, sink: crate::solver::Sink) -> Result<(), Error> {
+        self.sample(self.maze, count, seed, self.monitor, sink)
+    }
+    fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
+        todo!()
+    }
+}
+
+impl Plan<'_> {
     /// Each length that occurs, ascending, with its number of paths. `maze` is the one that was planned.
     pub fn lengths(&self, maze: &Maze, monitor: &Monitor) -> Result<Vec<(usize, UBig)>, Error> {
         let (network, schedule) = self.work()?;

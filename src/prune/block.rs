@@ -6,12 +6,12 @@
 //! If the goals are in the subtree the parent is a gate, and otherwise the subtree is a dead end.
 
 use super::Gate;
-use crate::maze::{GOAL, OPEN};
+use crate::maze::{GOAL, OPEN, REQUIRED};
 use crate::{Maze, Move};
 
 /// The part of `maze` that lies on some path, and its gates in path order.
 /// `maze` has a path, and its start is no goal.
-pub(crate) fn prune(maze: &Maze) -> (Maze, Vec<Gate>) {
+pub(super) fn prune(maze: &Maze) -> (Maze, Vec<Gate>) {
     let (kept, mut gates) = Search::new(maze).run();
     let pruned = restrict(maze, &kept);
     for gate in &mut gates {
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
 fn restrict(maze: &Maze, kept: &[u32]) -> Maze {
     let mut cells = vec![0; maze.cells.len()];
     for &cell in kept {
-        cells[cell as usize] = maze.cells[cell as usize] & (OPEN | GOAL);
+        cells[cell as usize] = maze.cells[cell as usize] & (OPEN | GOAL | REQUIRED);
     }
     for &cell in kept {
         let own = cells[cell as usize];
@@ -103,5 +103,5 @@ fn restrict(maze: &Maze, kept: &[u32]) -> Maze {
         cells[cell as usize] = if passages == 0 { 0 } else { own | passages };
     }
     let goals = maze.goals.iter().copied().filter(|&goal| cells[goal] != 0).collect();
-    Maze { height: maze.height, width: maze.width, cells, start: maze.start, goals }
+    Maze { height: maze.height, width: maze.width, cells, start: maze.start, goals, demands: maze.demands }
 }

@@ -1,37 +1,15 @@
 //! Breadth-first search back from the goals.
 
 use std::collections::VecDeque;
-use std::fmt;
 
 use fixedbitset::FixedBitSet;
 
+use super::NoPath;
 use crate::maze::OPEN;
 use crate::{Maze, Move};
 
-/// Why a maze has no path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum NoPath {
-    /// The start is a wall.
-    StartIsWall,
-    /// Every goal is a wall.
-    GoalIsWall,
-    /// Walls part the start from every goal.
-    GoalWalledOff,
-}
-
-impl fmt::Display for NoPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            NoPath::StartIsWall => "the start is a wall",
-            NoPath::GoalIsWall => "the goal is a wall",
-            NoPath::GoalWalledOff => "the goal is walled off from the start",
-        })
-    }
-}
-
-/// Why `maze` has no path, or `None` if it has one. Takes linear time.
-pub fn why_no_path(maze: &Maze) -> Option<NoPath> {
+/// Why `maze` has no path if its rules are set aside.
+pub(super) fn obstacle(maze: &Maze) -> Option<NoPath> {
     wall_at_an_end(maze).or_else(|| (!start_reaches_goal(maze)).then_some(NoPath::GoalWalledOff))
 }
 

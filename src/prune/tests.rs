@@ -4,7 +4,8 @@
 #[expect(dead_code, reason = "only part of the oracle is needed")]
 mod oracle;
 
-use super::{Gate, prune, why_no_path};
+use super::block::prune;
+use super::{Gate, why_no_path};
 use crate::maze::{GOAL, OPEN};
 use crate::{Maze, Move};
 use oracle::Grid;

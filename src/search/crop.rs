@@ -26,5 +26,5 @@ pub(super) fn to_open_cells(maze: &Maze) -> Maze {
         cells.extend(row[left..=right].iter().map(|flags| if is_open(flags) { *flags } else { 0 }));
     }
     let goals = maze.goals.iter().filter(|&&goal| is_open(&maze.cells[goal])).map(|&goal| moved(goal)).collect();
-    Maze { height, width, cells, start: moved(maze.start), goals }
+    Maze { height, width, cells, start: moved(maze.start), goals, demands: maze.demands }
 }

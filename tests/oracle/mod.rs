@@ -81,3 +81,39 @@ impl Grid {
         visited[here.0][here.1] = false;
     }
 }
+
+/// Which paths count.
+#[derive(Clone, Debug)]
+pub struct Filter {
+    pub min_length: usize,
+    pub max_length: Option<usize>,
+    pub cover: bool,
+    pub via: Vec<Place>,
+    /// The letters that are allowed.
+    pub moves: String,
+}
+
+impl Grid {
+    /// The start, and the place after each move of a path.
+    pub fn trail(&self, path: &str) -> Vec<Place> {
+        let mut places = vec![self.start];
+        for letter in path.chars() {
+            places.push(self.step(places[places.len() - 1], letter).expect("a path meets no wall"));
+        }
+        places
+    }
+
+    /// Every path that passes `filter`, in order.
+    pub fn paths_under(&self, filter: &Filter) -> Vec<String> {
+        let open_cells = self.open.iter().flatten().filter(|&&is_open| is_open).count();
+        let mut paths = self.paths();
+        paths.retain(|path| {
+            let trail = self.trail(path);
+            (filter.min_length..=filter.max_length.unwrap_or(usize::MAX)).contains(&path.len())
+                && (!filter.cover || trail.len() == open_cells)
+                && filter.via.iter().all(|place| trail.contains(place))
+                && path.chars().all(|letter| filter.moves.contains(letter))
+        });
+        paths
+    }
+}

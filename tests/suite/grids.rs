@@ -2,9 +2,9 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use ratmaze::{Cell, Maze, Move};
+use ratmaze::{Cell, Maze, Move, Rules};
 
-use crate::oracle::{Grid, Place};
+use crate::oracle::{Filter, Grid, Place};
 
 pub struct Dice(ChaCha8Rng);
 
@@ -63,4 +63,48 @@ pub fn to_maze(grid: &Grid) -> Maze {
 
 pub fn open_maze(height: usize, width: usize) -> Maze {
     to_maze(&Grid::open(height, width))
+}
+
+/// Rules for `grid`, mostly such that one of its paths obeys them. `below` makes each choice.
+pub fn choose_filter(grid: &Grid, mut below: impl FnMut(usize) -> usize) -> Filter {
+    let mut paths = grid.paths();
+    let moves = ["DLRU", "DLRU", "DLRU", "DLRU", "DLRU", "DLR", "DLU", "DRU", "LRU"].get(below(10)).copied();
+    let moves = moves.map_or_else(|| "DLRU".chars().filter(|_| below(2) == 0).collect(), str::to_owned);
+    paths.retain(|path| path.chars().all(|letter| moves.contains(letter)));
+    let model = paths.get(below(paths.len().max(1))).map_or("", String::as_str);
+    let trail = grid.trail(model);
+    let mut via: Vec<Place> = (0..[0, 0, 1, 2, 5][below(5)]).map(|_| trail[below(trail.len())]).collect();
+    via.extend((below(8) == 0).then(|| (below(grid.height()), below(grid.width()))));
+    let min_length = if below(3) == 0 { (model.len() + 1).saturating_sub(below(6)) } else { 0 };
+    let max_length = (below(2) == 0).then(|| (model.len() + below(6)).saturating_sub(1).max(min_length));
+    Filter { min_length, max_length, cover: below(12) == 0, via, moves }
+}
+
+/// A maze within the oracle's reach, and rules for it. Every fourth is open enough to be covered.
+pub fn small_case(seed: u64) -> (Grid, Filter) {
+    let mut dice = Dice::new(!seed);
+    if !seed.is_multiple_of(4) {
+        let grid = small_grid(seed);
+        let filter = choose_filter(&grid, |bound| dice.below(bound));
+        return (grid, filter);
+    }
+    let (height, width) = (2 + dice.below(3), 2 + dice.below(5));
+    let mut grid = dice.grid(height, width, 2, 3);
+    grid.goals.truncate(1);
+    let filter = Filter { cover: dice.below(2) == 0, ..choose_filter(&grid, |bound| dice.below(bound)) };
+    (grid, filter)
+}
+
+pub fn to_ruled_maze(grid: &Grid, filter: &Filter) -> Maze {
+    let letters = "DLRU".chars().zip([Move::Down, Move::Left, Move::Right, Move::Up]);
+    let rules = Rules {
+        min_length: filter.min_length,
+        max_length: filter.max_length,
+        cover: filter.cover,
+        via: filter.via.iter().map(|&(row, col)| Cell::new(row, col)).collect(),
+        moves: letters.filter(|(letter, _)| filter.moves.contains(*letter)).map(|(_, step)| step).collect(),
+    };
+    let mut maze = to_maze(grid);
+    maze.set_rules(&rules).unwrap();
+    maze
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use ratmaze::{End, Engine, Format, Options, ReadOptions, Scale};
+use ratmaze::{Cell, End, Engine, Format, Options, ReadOptions, Rules, Scale};
 
 /// Counts, lists and finds the paths through a grid maze, exactly.
 #[derive(Parser)]
@@ -85,6 +85,43 @@ pub struct Input {
     /// The format [default: detected from the content]
     #[arg(long, value_name = "NAME", value_parser = format_parser())]
     format: Option<Format>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleArgs {
+    /// Only paths of at least this many moves
+    #[arg(long, value_name = "N")]
+    min_length: Option<usize>,
+    /// Only paths of at most this many moves
+    #[arg(long, value_name = "N")]
+    max_length: Option<usize>,
+    /// Only paths that visit every open cell
+    #[arg(long)]
+    cover: bool,
+    /// Only paths through this cell; may repeat
+    #[arg(long, value_name = "ROW,COL", allow_negative_numbers = true)]
+    via: Vec<Cell>,
+    /// Only these moves: any of D, L, R and U, such as DR
+    #[arg(long, value_name = "LETTERS")]
+    moves: Option<String>,
+}
+
+impl RuleArgs {
+    pub fn rules(&self) -> Rules {
+        let letters = "DLRU".chars().zip(Rules::default().moves);
+        let moves =
+            letters.filter(|(l, _)| self.moves.as_ref().is_none_or(|m| m.contains(*l))).map(|it| it.1).collect();
+        Rules {
+            min_length: self.min_length.unwrap_or(0),
+            max_length: self.max_length,
+            cover: self.cover,
+            via: self.via.clone(),
+            moves,
+        }
+    }
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {

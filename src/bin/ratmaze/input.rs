@@ -17,7 +17,8 @@ pub fn load(input: &Input) -> Result<Reading, Failure> {
         (input.maze.display().to_string(), std::fs::read(&input.maze))
     };
     let bytes = bytes.map_err(|error| Failure::Open(name.clone(), error))?;
-    let reading = ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))?;
+    let mut reading = ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))?;
+    reading.maze.set_rules(&input.rules.rules())?;
     if io::stderr().is_terminal() {
         output::tell(report::reading_line(&reading));
     }

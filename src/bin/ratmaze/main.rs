@@ -106,7 +106,7 @@ fn sample(query: &Query, count: u64, seed: Option<u64>) -> Result<(), Failure> {
 }
 
 fn require_path(reading: &Reading) -> Result<(), Failure> {
-    ratmaze::why_no_path(&reading.maze).map_or(Ok(()), |reason| Err(Failure::NoPath(explain(reason, reading))))
+    Err(Failure::NoPath(explain(ratmaze::why_no_path(&reading.maze).unwrap_or(ratmaze::NoPath::Rules), reading)))
 }
 
 fn info(query: &Query) -> Result<(), Failure> {

@@ -1,0 +1,54 @@
+//! What the engines that count without visiting paths have in common.
+
+use std::ops::ControlFlow;
+
+use dashu_int::UBig;
+
+use crate::{Error, Path};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Count,
+    Lengths,
+    Shortest,
+    Longest,
+    Sample,
+    Heat,
+}
+
+/// The expected cost of a count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// The size of the widest boundary in the plan. The cost is about 3 to this power. It is 0 where the rules
+    /// let the paths be counted without a plan.
+    pub width: usize,
+    /// Roughly the time on one core.
+    pub seconds: f64,
+    /// The peak of memory.
+    pub bytes: f64,
+    /// Whether the maze was too large or wide to plan, so that the true figures are higher still.
+    pub lower_bound: bool,
+}
+
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
+
+/// An engine that is ready for one [`Question`] about one maze, under the maze's rules, which may leave no path.
+/// Each answer is refused with [`Error::Memory`] if the forecast is past the limit.
+pub(crate) trait Solver: Sync {
+    fn forecast(&self) -> Forecast;
+
+    fn count(&self) -> Result<UBig, Error>;
+
+    /// Each length that occurs, ascending, with its number of paths.
+    fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error>;
+
+    /// A shortest or a longest path, whichever is the question.
+    fn extreme(&self) -> Result<Option<Path>, Error>;
+
+    /// Gives `sink` so many uniformly random paths, until it breaks. Path `i` depends only on `seed` and `i`.
+    fn sample(&self, count: u64, seed: u64, sink: Sink) -> Result<(), Error>;
+
+    /// For each cell, the share of the paths that visit it.
+    fn heat(&self) -> Result<Option<Vec<f64>>, Error>;
+}
