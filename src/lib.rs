@@ -43,7 +43,7 @@ pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
 pub use error::Error;
-pub use find::{Paths, first, list, paths, shortest, visit};
+pub use find::{Paths, Span, first, list, paths, shortest, visit};
 pub use generate::{MazeKind, generate};
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;

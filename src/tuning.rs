@@ -30,6 +30,12 @@ pub struct Tuning {
     pub dfs_cache_slots: Option<usize>,
     /// Branches that the search is split into, in place of a number that suits the threads.
     pub dfs_branches: Option<usize>,
+    /// Work without a path after which a search under rules has its prefixes pruned and counted.
+    pub search_patience: Option<u64>,
+    /// Work after which the search for a shortest path under rules gives way to a counting engine.
+    pub shortest_search_work: Option<u64>,
+    /// Paths at each end of a skip that are walked and not counted.
+    pub skip_walked_paths: Option<u64>,
     /// In a maze with more cells, the first path does not wait for pruning.
     pub list_pruned_cells: Option<usize>,
     /// Bytes of text after which a listing worker gives up the rest of its branch.

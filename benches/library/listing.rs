@@ -37,7 +37,7 @@ fn sum_over_listing(case: &Case, threads: usize, term: fn(&[u8]) -> u64) -> u64 
         sum += term(lines);
         ControlFlow::Continue(())
     };
-    ratmaze::list(case.maze(), &options(Engine::Auto, threads), None, sink).unwrap();
+    ratmaze::list(case.maze(), &options(Engine::Auto, threads), &Default::default(), sink).unwrap();
     sum
 }
 

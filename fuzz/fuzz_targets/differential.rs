@@ -91,7 +91,7 @@ impl Case {
             calls += 1;
             ControlFlow::Break(())
         };
-        ratmaze::list(&self.maze, &self.options, None, sink).unwrap();
+        ratmaze::list(&self.maze, &self.options, &Default::default(), sink).unwrap();
         assert_eq!(calls, self.paths.len().min(1), "calls of a sink that breaks");
     }
 

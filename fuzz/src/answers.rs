@@ -23,6 +23,6 @@ pub fn list(maze: &Maze, options: &Options, limit: Option<u64>) -> Vec<String> {
         paths.extend(lines.split('\n').map(str::to_owned));
         ControlFlow::Continue(())
     };
-    ratmaze::list(maze, options, limit, sink).unwrap();
+    ratmaze::list(maze, options, &ratmaze::Span { limit, ..Default::default() }, sink).unwrap();
     paths
 }

@@ -10,6 +10,15 @@ pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
 impl<const WORDS: usize> Bits<WORDS> {
     pub const EMPTY: Self = Bits([0; WORDS]);
 
+    /// From the blocks of a bit set that fits.
+    pub fn from_blocks(blocks: &[usize]) -> Self {
+        let mut words = [0; WORDS];
+        for (block, first) in blocks.iter().zip((0..).step_by(usize::BITS as usize)) {
+            words[first / 64] |= (*block as u64) << (first % 64);
+        }
+        Bits(words)
+    }
+
     pub fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }

@@ -5,10 +5,11 @@ use rayon::prelude::*;
 
 use super::board::Board;
 use super::cache::Cache;
+use super::guide::Guide;
 use super::walk::{Event, Position, Walk};
 use super::{Task, run_on_board, split};
 use crate::maze::PASSAGES;
-use crate::{Error, Maze, Monitor, Move, Options};
+use crate::{Error, Maze, Move, Options};
 
 /// Branches differ wildly in size, so each worker needs many to stay busy.
 const BRANCHES_PER_THREAD: usize = 128;
@@ -16,7 +17,7 @@ const MAX_CACHE_BYTES: u64 = 256 << 20;
 
 type Counts<B> = Cache<Position<B>, UBig>;
 
-/// The number of paths of `maze`, which has one and whose start is no goal.
+/// The number of paths of `maze`, whose start is no goal.
 pub(crate) fn count(maze: &Maze, options: &Options) -> Result<UBig, Error> {
     run_on_board(maze, options, Count(options))
 }
@@ -34,7 +35,7 @@ impl Task for Count<'_> {
         let branches = split::branches(&board, wanted);
         let share = 1.0 / branches.len() as f64;
         (branches.par_iter().with_max_len(1))
-            .map(|prefix| tally(&board, prefix, &cache, monitor).inspect(|_| monitor.advance(share)))
+            .map(|prefix| tally(&board, prefix, &cache, self.0).inspect(|_| monitor.advance(share)))
             .try_reduce(|| UBig::ZERO, |some, others| Ok(some + others))
     }
 }
@@ -52,7 +53,8 @@ fn cache_slots<B: Board>(maze: &Maze, options: &Options) -> usize {
 }
 
 /// The number of paths that begin with `prefix`.
-fn tally<B: Board>(board: &B, prefix: &[Move], cache: &Counts<B>, monitor: &Monitor) -> Result<UBig, Error> {
+fn tally<B: Board>(board: &B, prefix: &[Move], cache: &Counts<B>, options: &Options) -> Result<UBig, Error> {
+    let mut guide = Guide::new(board.maze(), options, None);
     let mut walk = Walk::new(board.clone());
     walk.restart(prefix);
     // Paths found since the latest unfinished fork, and the same for each fork before it.
@@ -62,9 +64,13 @@ fn tally<B: Board>(board: &B, prefix: &[Move], cache: &Counts<B>, monitor: &Moni
         match event {
             Event::Goal => paths += UBig::ONE,
             Event::Fork => {
-                monitor.check()?;
-                match walk.position().and_then(|position| cache.read(&position, |known| paths += known)) {
-                    Some(()) => walk.skip_fork(),
+                options.monitor.check()?;
+                let add = |known: &UBig| {
+                    paths += known;
+                    !known.is_zero()
+                };
+                match walk.position().and_then(|position| cache.read(&position, add)) {
+                    Some(has_paths) => walk.skip_fork(has_paths),
                     None => earlier.push(std::mem::take(&mut paths)),
                 }
             }
@@ -75,6 +81,7 @@ fn tally<B: Board>(board: &B, prefix: &[Move], cache: &Counts<B>, monitor: &Moni
                 paths += earlier.pop().expect("a fork is met before it is done");
             }
         }
+        guide.watch(&mut walk)?;
     }
     Ok(paths)
 }

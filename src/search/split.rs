@@ -34,7 +34,7 @@ fn extend<B: Board>(walk: &mut Walk<B>, prefix: &[Move]) -> Vec<Vec<Move>> {
             Event::Goal => longer.push(walk.moves().to_vec()),
             Event::Fork if walk.moves().len() > prefix.len() => {
                 longer.push(walk.moves().to_vec());
-                walk.skip_fork();
+                walk.skip_fork(true);
             }
             Event::Fork | Event::ForkDone => {}
         }

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::remainder::Remainder;
-use crate::Move;
+use crate::{Maze, Move};
 
 /// What a walk came to. Corridors are passed in silence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub(super) struct Walk<B> {
     fixed: usize,
     /// No path that was found or skipped shares more than this many moves with the present one.
     barren_from: usize,
+    /// The board's work when a path was last found or skipped, or the walk began anew.
+    fruitful_at: u64,
     /// The passages of the start that the board offers.
     first_moves: u8,
 }
@@ -43,7 +45,16 @@ impl<B: Board> Walk<B> {
     pub fn new(mut board: B) -> Self {
         let head = board.maze().start;
         let first_moves = board.enter(head);
-        Walk { board, head, untried: vec![first_moves], moves: Vec::new(), fixed: 1, barren_from: 0, first_moves }
+        Walk {
+            board,
+            head,
+            untried: vec![first_moves],
+            moves: Vec::new(),
+            fixed: 1,
+            barren_from: 0,
+            fruitful_at: 0,
+            first_moves,
+        }
     }
 
     /// Begins anew on the paths with `prefix`, retracing only the moves that differ from the present ones.
@@ -66,6 +77,7 @@ impl<B: Board> Walk<B> {
             self.board.enter(cell);
             self.advance(step, cell, 0);
         }
+        self.fruitful_at = self.board.work();
         self.untried[passed.len()] = prefix.last().map_or(self.first_moves, |last| last.bit());
     }
 
@@ -79,10 +91,47 @@ impl<B: Board> Walk<B> {
         Some((self.head as u32, self.board.region()?))
     }
 
+    pub fn maze(&self) -> &Maze {
+        self.board.maze()
+    }
+
+    pub fn work(&self) -> u64 {
+        self.board.work()
+    }
+
+    /// The work since the latest path.
+    pub fn barren_work(&self) -> u64 {
+        self.board.work() - self.fruitful_at
+    }
+
+    /// The lengths of the present prefixes that have had no path and end in a cell with a way still to try, longest
+    /// first.
+    pub fn barren_forks(&self) -> impl Iterator<Item = usize> {
+        (self.barren_from + 1..self.untried.len()).rev().filter(|&depth| self.has_untried(depth))
+    }
+
+    /// Whether a way is still to try from the cell that `depth` moves lead to.
+    pub fn has_untried(&self, depth: usize) -> bool {
+        self.untried[depth] & !OPEN_FORK != 0
+    }
+
+    /// Tries nothing more that begins with the first `depth` moves. Each [`Event::ForkDone`] still follows.
+    pub fn abandon(&mut self, depth: usize) {
+        self.untried[depth..].iter_mut().for_each(|untried| *untried &= OPEN_FORK);
+    }
+
     /// After an [`Event::Fork`], turns back from it. No [`Event::ForkDone`] follows.
-    pub fn skip_fork(&mut self) {
+    pub fn skip_fork(&mut self, has_paths: bool) {
         self.retreat();
-        self.barren_from = self.moves.len();
+        if has_paths || !B::HAS_RULES {
+            self.note_path();
+        }
+    }
+
+    /// After an [`Event::Goal`], that path and all that the walk has yet to follow.
+    pub fn remainder_with_path(mut self) -> Option<Remainder> {
+        *self.untried.last_mut()? |= self.moves.pop()?.bit();
+        self.remainder()
     }
 
     /// What the walk has yet to follow, if anything. A branch in which it has found nothing so far is left whole:
@@ -94,6 +143,13 @@ impl<B: Board> Walk<B> {
             untried[depth] |= self.moves[depth].bit();
         }
         Remainder::new(self.moves[..depth].to_vec(), untried)
+    }
+
+    fn note_path(&mut self) {
+        self.barren_from = self.moves.len();
+        if B::HAS_RULES {
+            self.fruitful_at = self.board.work();
+        }
     }
 
     fn advance(&mut self, step: Move, cell: usize, untried: u8) {
@@ -133,7 +189,7 @@ impl<B: Board> Iterator for Walk<B> {
             *untried &= !step.bit();
             let cell = self.board.maze().neighbour(self.head, step);
             if self.board.maze().is_goal(cell) {
-                self.barren_from = self.moves.len();
+                self.note_path();
                 self.moves.push(step);
                 return Some(Event::Goal);
             }

@@ -79,3 +79,28 @@ pub fn listing() -> Vec<Options> {
     ];
     crossed(Engine::Auto, &tunings)
 }
+
+/// Every board under rules, with waits from none to the real ones, and each engine behind the counts.
+pub fn guided() -> Vec<Options> {
+    let options = |engine, threads, dfs_min_words, wait: Option<u64>, list_chunk_bytes| {
+        let (search_patience, shortest_search_work) = (wait, wait);
+        let skip_walked_paths = wait.map(|wait| wait.min(2));
+        let tuning = Tuning {
+            dfs_min_words,
+            search_patience,
+            shortest_search_work,
+            skip_walked_paths,
+            list_chunk_bytes,
+            ..Tuning::default()
+        };
+        Options { threads: NonZeroUsize::new(threads), memory: Some(1 << 30), tuning, ..with_engine(engine) }
+    };
+    vec![
+        options(Engine::Auto, 1, 0, None, None),
+        options(Engine::Frontier, 1, 0, Some(0), None),
+        options(Engine::Dfs, 2, 16, Some(40), Some(30)),
+        options(Engine::Auto, 3, 17, Some(0), Some(0)),
+        options(Engine::Auto, 2, 17, None, Some(100)),
+        Options { memory: Some(1), prune: false, ..options(Engine::Frontier, 1, 17, Some(10), None) },
+    ]
+}

@@ -5,15 +5,19 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ratmaze::{Cell, Error, Maze, Move, Options, Path};
+use ratmaze::{Cell, Error, Maze, Move, Options, Path, Span};
 
 use crate::configurations;
 use crate::grids::{Dice, open_maze, small_grid, to_maze};
 use crate::oracle::Grid;
 
-fn listed(maze: &Maze, options: &Options, limit: Option<u64>) -> Vec<String> {
+pub fn listed(maze: &Maze, options: &Options, limit: Option<u64>) -> Vec<String> {
+    spanned(maze, options, &Span { limit, ..Span::default() })
+}
+
+pub fn spanned(maze: &Maze, options: &Options, span: &Span) -> Vec<String> {
     let mut paths = Vec::new();
-    let outcome = ratmaze::list(maze, options, limit, |lines| {
+    let outcome = ratmaze::list(maze, options, span, |lines| {
         assert_eq!(lines.last(), Some(&b'\n'));
         paths.extend(str::from_utf8(lines).unwrap().lines().map(str::to_owned));
         Continue(())
@@ -22,7 +26,7 @@ fn listed(maze: &Maze, options: &Options, limit: Option<u64>) -> Vec<String> {
     paths
 }
 
-fn visited(maze: &Maze, options: &Options) -> Vec<String> {
+pub fn visited(maze: &Maze, options: &Options) -> Vec<String> {
     let paths = Mutex::new(Vec::new());
     let outcome = ratmaze::visit(maze, options, |path| {
         paths.lock().unwrap().push(path.to_owned());
@@ -34,7 +38,7 @@ fn visited(maze: &Maze, options: &Options) -> Vec<String> {
     paths
 }
 
-fn iterated(maze: &Maze, options: &Options) -> impl Iterator<Item = String> {
+pub fn iterated(maze: &Maze, options: &Options) -> impl Iterator<Item = String> {
     ratmaze::paths(maze, options).map(|path| path.unwrap().to_string())
 }
 
@@ -134,7 +138,7 @@ fn an_endless_listing_ends_when_its_consumer_breaks() {
     let (maze, options) = (open_maze(40, 40), Options { threads: 3.try_into().ok(), ..Options::default() });
     let calls = AtomicUsize::new(0);
     let break_from_fifth = || if calls.fetch_add(1, Relaxed) < 4 { Continue(()) } else { Break(()) };
-    assert_eq!(ratmaze::list(&maze, &options, None, |_| break_from_fifth()), Ok(()));
+    assert_eq!(ratmaze::list(&maze, &options, &Span::default(), |_| break_from_fifth()), Ok(()));
     assert_eq!(calls.swap(0, Relaxed), 5);
     assert_eq!(ratmaze::visit(&maze, &options, |_| break_from_fifth()), Ok(()));
     assert!((5..=7).contains(&calls.into_inner()));
@@ -148,7 +152,7 @@ fn every_search_can_be_cancelled() {
         Continue(())
     };
     let [listing, visiting, iterating] = std::array::from_fn(|_| Options::default());
-    assert_eq!(ratmaze::list(&maze, &listing, None, |_| cancel(&listing)), Err(Error::Cancelled));
+    assert_eq!(ratmaze::list(&maze, &listing, &Span::default(), |_| cancel(&listing)), Err(Error::Cancelled));
     assert_eq!(ratmaze::visit(&maze, &visiting, |_| cancel(&visiting)), Err(Error::Cancelled));
     let mut paths = ratmaze::paths(&maze, &iterating);
     assert!(matches!(paths.next(), Some(Ok(_))));
@@ -162,5 +166,5 @@ fn every_search_can_be_cancelled() {
 #[should_panic]
 fn a_panic_in_the_sink_reaches_the_caller_and_leaves_no_worker_waiting() {
     let options = Options { threads: 3.try_into().ok(), ..Options::default() };
-    let _ = ratmaze::list(&open_maze(9, 9), &options, None, |_| panic!("the sink fails"));
+    let _ = ratmaze::list(&open_maze(9, 9), &options, &Span::default(), |_| panic!("the sink fails"));
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use ratmaze::{Cell, End, Engine, Format, Options, ReadOptions, Rules, Scale};
+use ratmaze::{Cell, End, Engine, Format, Options, ReadOptions, Rules, Scale, UBig};
 
 /// Counts, lists and finds the paths through a grid maze, exactly.
 #[derive(Parser)]
@@ -27,6 +27,9 @@ pub enum Command {
         /// Stop after this many paths
         #[arg(long, value_name = "N")]
         limit: Option<u64>,
+        /// Begin after this many paths, which are counted and not walked
+        #[arg(long, value_name = "K", default_value = "0")]
+        skip: UBig,
     },
     /// Print the first path in D, L, R, U order
     First(Query),

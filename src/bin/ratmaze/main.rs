@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::Parser;
-use ratmaze::{Error, Maze, Options, Path, Reading};
+use ratmaze::{Error, Maze, Options, Path, Reading, Span};
 
 use args::{Cli, Command, Query};
 use failure::Failure;
@@ -28,7 +28,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Count(query) => count(&query),
-        Command::List { query, limit } => list(&query, limit),
+        Command::List { query, limit, skip } => list(&query, &Span { skip, limit }),
         Command::First(query) => find(&query, ratmaze::first),
         Command::Shortest(query) => find(&query, ratmaze::shortest),
         Command::Longest(query) => {
@@ -61,16 +61,26 @@ fn count(query: &Query) -> Result<(), Failure> {
     print(&if query.json { report::count_json(&paths, no_path) } else { paths.to_string() })
 }
 
-fn list(query: &Query, limit: Option<u64>) -> Result<(), Failure> {
+fn list(query: &Query, span: &Span) -> Result<(), Failure> {
     let reading = load(&query.input)?;
     output::exit_when_unread();
     let mut printer = PathPrinter::new(query.json);
     let mut outcome = None;
-    ratmaze::list(&reading.maze, &query.work.options(), limit, |lines| match outcome.insert(printer.print(lines)) {
+    let options = query.work.options();
+    ratmaze::list(&reading.maze, &options, span, |lines| match outcome.insert(printer.print(lines)) {
         Ok(()) => ControlFlow::Continue(()),
         Err(_) => ControlFlow::Break(()),
     })?;
-    outcome.unwrap_or_else(|| require_path(&reading))
+    if let Some(outcome) = outcome {
+        return outcome;
+    }
+    let wants_none = span.limit == Some(0);
+    if (span.skip.is_zero() && !wants_none) || ratmaze::first(&reading.maze, &options)?.is_none() {
+        return require_path(&reading);
+    } else if !wants_none {
+        tell("--skip passes over every path, so none is left to list");
+    }
+    Ok(())
 }
 
 fn find(query: &Query, search: fn(&Maze, &Options) -> Result<Option<Path>, Error>) -> Result<(), Failure> {

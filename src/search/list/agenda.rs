@@ -44,8 +44,14 @@ pub(super) struct Agenda {
 }
 
 impl Agenda {
-    pub fn new(sizes: Sizes) -> Agenda {
-        Agenda { stretches: [Stretch::Whole].into(), spare: Vec::new(), tickets: 0, sizes }
+    /// For the paths of `part`, or else all.
+    pub fn new(part: Option<Remainder>, sizes: Sizes) -> Agenda {
+        Agenda {
+            stretches: [part.map_or(Stretch::Whole, Stretch::Waiting)].into(),
+            spare: Vec::new(),
+            tickets: 0,
+            sizes,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

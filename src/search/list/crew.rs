@@ -9,6 +9,7 @@ use super::lines::Lines;
 use super::scribe::Scribe;
 use super::sizes::Sizes;
 use crate::search::board::Board;
+use crate::search::guide::Guide;
 use crate::{Error, Monitor};
 
 pub(super) type Visitor<'a> = &'a (dyn Fn(&str) -> ControlFlow<()> + Sync);
@@ -37,17 +38,17 @@ pub(super) struct Crew<'a> {
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(outlet: Outlet<'a>, monitor: &'a Monitor, sizes: Sizes) -> Self {
+    pub fn new(agenda: Agenda, outlet: Outlet<'a>, monitor: &'a Monitor, sizes: Sizes) -> Self {
         let (visitor, sink) = match outlet {
             Outlet::AnyOrder(visitor) => (Some(visitor), None),
             Outlet::InOrder(sink) => (None, Some(sink)),
         };
-        let shared = Mutex::new(Shared { agenda: Agenda::new(sizes), sink, sleepers: 0 });
+        let shared = Mutex::new(Shared { agenda, sink, sleepers: 0 });
         Crew { shared, changed: Condvar::new(), stopped: AtomicBool::new(false), visitor, monitor, sizes }
     }
 
     /// Works until the listing ends. A worker waits only for others that have begun, so any number may run.
-    pub fn work<B: Board>(&self, board: &B) -> Result<(), Error> {
+    pub fn work<B: Board>(&self, board: &B, guide: &Guide) -> Result<(), Error> {
         let _stop_on_exit = StopOnDrop(self);
         let (mut scribe, mut prefix, mut lines) = (None, Vec::new(), Lines::default());
         let mut shared = self.lock();
@@ -59,8 +60,8 @@ impl<'a> Crew<'a> {
                 continue;
             };
             self.release(shared);
-            let scribe = scribe.get_or_insert_with(|| Scribe::new(board.clone(), self.sizes));
-            let remainder = scribe.write(&prefix, &mut lines, || self.is_stopped());
+            let scribe = scribe.get_or_insert_with(|| Scribe::new(board.clone(), guide.clone(), self.sizes));
+            let remainder = scribe.write(&prefix, &mut lines, || self.is_stopped())?;
             if let Some(visitor) = self.visitor {
                 self.visit(visitor, &lines);
                 lines.clear();

@@ -3,15 +3,17 @@
 use super::lines::{BLOCK, Lines};
 use super::memo::Memo;
 use super::sizes::Sizes;
-use crate::Move;
 use crate::path::letter;
 use crate::search::board::Board;
+use crate::search::guide::Guide;
 use crate::search::remainder::Remainder;
 use crate::search::walk::{Event, Position, Walk};
+use crate::{Error, Move};
 
 /// One worker's walk and memo, which it keeps from branch to branch.
 pub(super) struct Scribe<B: Board> {
     walk: Walk<B>,
+    guide: Guide,
     memo: Memo<Position<B>>,
     sizes: Sizes,
     /// For each unfinished fork, the bytes and the lines that were written before it.
@@ -20,17 +22,23 @@ pub(super) struct Scribe<B: Board> {
 }
 
 impl<B: Board> Scribe<B> {
-    pub fn new(board: B, sizes: Sizes) -> Self {
+    pub fn new(board: B, guide: Guide, sizes: Sizes) -> Self {
         let memo = Memo::new(sizes.memo_bytes);
-        Scribe { walk: Walk::new(board), memo, sizes, forks: Vec::new(), letters: Vec::new() }
+        Scribe { walk: Walk::new(board), guide, memo, sizes, forks: Vec::new(), letters: Vec::new() }
     }
 
     /// Adds the paths that begin with `prefix` to `lines` until it is full or `is_stopped`. Returns those left.
-    pub fn write(&mut self, prefix: &[Move], lines: &mut Lines, is_stopped: impl Fn() -> bool) -> Option<Remainder> {
+    pub fn write(
+        &mut self,
+        prefix: &[Move],
+        lines: &mut Lines,
+        is_stopped: impl Fn() -> bool,
+    ) -> Result<Option<Remainder>, Error> {
         self.walk.restart(prefix);
         self.forks.clear();
         for events in 0usize.. {
-            match self.walk.next()? {
+            let Some(event) = self.walk.next() else { return Ok(None) };
+            match event {
                 Event::Goal => lines.push(self.walk.moves().iter().copied().map(letter)),
                 Event::Fork if B::HAS_REGIONS => self.recall_fork(lines),
                 Event::ForkDone if B::HAS_REGIONS => self.remember_fork(lines),
@@ -40,19 +48,21 @@ impl<B: Board> Scribe<B> {
             if lines.count() > 0 && (is_full || events >= self.sizes.chunk_events) || is_stopped() {
                 break;
             }
+            self.guide.watch(&mut self.walk)?;
         }
-        self.walk.remainder()
+        Ok(self.walk.remainder())
     }
 
     fn recall_fork(&mut self, lines: &mut Lines) {
         let Some(endings) = self.walk.position().and_then(|position| self.memo.endings(&position)) else {
             return self.forks.push((lines.text().len(), lines.count()));
         };
+        let has_paths = !endings.lengths.is_empty();
         self.letters.clear();
         self.letters.extend(self.walk.moves().iter().copied().map(letter));
         self.letters.extend_from_slice(&[0; BLOCK]);
         lines.push_each(&self.letters, self.walk.moves().len(), endings);
-        self.walk.skip_fork();
+        self.walk.skip_fork(has_paths);
     }
 
     fn remember_fork(&mut self, lines: &Lines) {

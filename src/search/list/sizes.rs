@@ -1,6 +1,6 @@
 //! How a listing shares out its memory. The constants were tuned on the open 7 x 7.
 
-use crate::Options;
+use crate::{Maze, Options};
 
 /// Just under a power of two, so that the lines that fill a chunk do not double its buffer.
 const CHUNK_BYTES: usize = 960 << 10;
@@ -14,11 +14,13 @@ const MEMO_PATHS: u64 = 256;
 const WORKERS_BYTES: u64 = 64 << 20;
 const WORKER_BYTES: u64 = 7 << 20;
 const WORKER_BYTES_A_CELL: u64 = 16;
+const RULED_WORKER_BYTES_A_CELL: u64 = 80;
 
 /// As many threads as the options ask for and the memory holds.
 /// One sink cannot keep many busy, but a visitor may, so it gets more.
-pub(super) fn workers(options: &Options, cells: usize, in_order: bool) -> usize {
-    let each = WORKER_BYTES + WORKER_BYTES_A_CELL * cells as u64;
+pub(super) fn workers(options: &Options, maze: &Maze, in_order: bool) -> usize {
+    let for_a_cell = if maze.has_rules() { RULED_WORKER_BYTES_A_CELL } else { WORKER_BYTES_A_CELL };
+    let each = WORKER_BYTES + for_a_cell * maze.cells.len() as u64;
     let by_default = if in_order { WORKERS_BYTES } else { 16 * WORKERS_BYTES };
     let fitting = options.memory.map_or((by_default / each).max(2), |bytes| (bytes / 2 / each).max(1));
     (options.thread_count() as u64).min(fitting) as usize

@@ -1,27 +1,29 @@
 //! Finding paths from end to end: settle the trivial cases, prune if it pays, search.
 
+mod counter;
+mod shortest;
+
 use std::borrow::Cow;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 use std::{fmt, iter};
 
 use crate::prune::{self, wall_at_an_end};
-use crate::{Error, Maze, Options, Path, search};
+use crate::{Error, Maze, Options, Path, UBig, search};
+use counter::counter;
+pub use shortest::shortest;
 
 /// Past this many cells, pruning beforehand would hold up the first path.
 const MAX_PRUNED_CELLS: usize = 1 << 18;
 
-/// The first path in order, in linear time. If there is none, [`why_no_path`](crate::why_no_path) gives the reason.
+/// The first path in order, in linear time if there are no rules. If there is none,
+/// [`why_no_path`](crate::why_no_path) gives the reason.
 pub fn first(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     options.monitor.check()?;
-    settled(maze).map_or_else(|| search::first(maze, &options.monitor), Ok)
-}
-
-/// A path with the fewest moves, the same on every run, in linear time. If there is none, [`why_no_path`](crate::why_no_path) gives
-/// the reason.
-pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
-    options.monitor.check()?;
-    settled(maze).map_or_else(|| search::shortest(maze, &options.monitor), Ok)
+    if maze.has_rules() {
+        return paths(maze, options).next().transpose();
+    }
+    settled(maze).map_or_else(|| search::first(maze, options), Ok)
 }
 
 /// Every path in order, each found when it is asked for, on the calling thread.
@@ -38,7 +40,7 @@ pub fn paths(maze: &Maze, options: &Options) -> Paths {
     Paths(match options.monitor.check().map(|()| prepare(maze, options, !is_slow_to_prune(maze, options))) {
         Err(error) => Box::new(iter::once(Err(error))),
         Ok(Prepared::Settled(path)) => Box::new(path.into_iter().map(Ok)),
-        Ok(Prepared::Search(maze)) => search::paths(&maze, options),
+        Ok(Prepared::Search(maze)) => search::paths(&maze, options, counter(options)),
     })
 }
 
@@ -68,38 +70,49 @@ pub fn visit(maze: &Maze, options: &Options, visitor: impl Fn(&str) -> ControlFl
     match prepare(maze, options, true) {
         Prepared::Settled(None) => {}
         Prepared::Settled(Some(_)) => _ = visitor(""),
-        Prepared::Search(maze) => search::visit(&maze, options, &visitor)?,
+        Prepared::Search(maze) => search::visit(&maze, options, counter(options), &visitor)?,
     }
     Ok(())
 }
 
-/// Gives `sink` the paths in order, or the first `limit` of them, until it breaks. Each path is a line that ends
+/// A stretch of the paths in order. By default, all of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    /// How many paths come before it. They are counted, not walked, so the number may have any size.
+    pub skip: UBig,
+    /// The most paths that it has.
+    pub limit: Option<u64>,
+}
+
+/// Gives `sink` the paths of `span` in order, until it breaks. Each path is a line that ends
 /// in `\n`, and each call has one or more whole lines. The search runs on all threads, in bounded memory.
 ///
 /// ```
 /// use std::ops::ControlFlow;
 ///
+/// let span = ratmaze::Span { skip: 1u8.into(), limit: Some(2) };
 /// let mut text = Vec::new();
-/// ratmaze::list(&"111\n111".parse()?, &Default::default(), Some(3), |lines| {
+/// ratmaze::list(&"111\n111".parse()?, &Default::default(), &span, |lines| {
 ///     text.extend_from_slice(lines);
 ///     ControlFlow::Continue(())
 /// })?;
-/// assert_eq!(text, b"DRR\nDRURD\nRDR\n");
+/// assert_eq!(text, b"DRURD\nRDR\n");
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn list(
     maze: &Maze,
     options: &Options,
-    limit: Option<u64>,
+    span: &Span,
     mut sink: impl FnMut(&[u8]) -> ControlFlow<()> + Send,
 ) -> Result<(), Error> {
     options.monitor.check()?;
+    let Span { ref skip, limit } = *span;
     if limit == Some(0) {
         return Ok(());
     }
     // The bytes at the front of the listing that the sink has had already.
     let mut sent = 0;
-    if is_slow_to_prune(maze, options) {
+    if skip.is_zero() && is_slow_to_prune(maze, options) {
         let Some(path) = first(maze, options)? else { return Ok(()) };
         if sink(format!("{path}\n").as_bytes()).is_break() || path.is_empty() || limit == Some(1) {
             return Ok(());
@@ -107,10 +120,12 @@ pub fn list(
         sent = path.len() + 1;
     }
     match prepare(maze, options, true) {
-        Prepared::Settled(None) => {}
-        Prepared::Settled(Some(_)) => _ = sink(b"\n"),
+        Prepared::Settled(Some(_)) if skip.is_zero() => _ = sink(b"\n"),
+        Prepared::Settled(_) => {}
         Prepared::Search(maze) => {
-            search::list(&maze, options, limit, &mut |lines| match &lines[std::mem::take(&mut sent)..] {
+            search::list(&maze, options, counter(options), skip, limit, &mut |lines| match &lines
+                [std::mem::take(&mut sent)..]
+            {
                 [] => ControlFlow::Continue(()),
                 lines => sink(lines),
             })?
@@ -119,7 +134,7 @@ pub fn list(
     Ok(())
 }
 
-/// If the ends alone decide the matter: no path, or only the empty one.
+/// If the ends alone decide the matter, with the rules set aside: no path, or only the empty one.
 fn settled(maze: &Maze) -> Option<Option<Path>> {
     match wall_at_an_end(maze) {
         Some(_) => Some(None),
@@ -134,12 +149,14 @@ enum Prepared<'a> {
 }
 
 fn is_slow_to_prune(maze: &Maze, options: &Options) -> bool {
-    options.prune && maze.cells.len() > options.tuning.list_pruned_cells.unwrap_or(MAX_PRUNED_CELLS)
+    options.prune
+        && !maze.has_rules()
+        && maze.cells.len() > options.tuning.list_pruned_cells.unwrap_or(MAX_PRUNED_CELLS)
 }
 
-/// Without `beforehand`, the search is left to find the dead ends itself.
+/// Without `beforehand`, the search is left to find the dead ends itself. Rules are always applied first.
 fn prepare<'a>(maze: &'a Maze, options: &Options, beforehand: bool) -> Prepared<'a> {
-    if let Some(path) = settled(maze) {
+    if let Some(path) = settled(maze).filter(|_| !maze.has_rules()) {
         return Prepared::Settled(path);
     }
     if !beforehand {

@@ -1,0 +1,59 @@
+//! A shortest path, with or without rules.
+
+use super::{Prepared, prepare, settled};
+use crate::solver::Question;
+use crate::{Error, Maze, Options, Path, ask, search};
+
+/// The work that the searches may take, for each cell and in all.
+const SEARCH_WORK: (u64, u64) = (200, 1_000_000);
+/// What each costs to set up, for each cell.
+const SETUP_WORK: u64 = 10;
+
+/// A path with the fewest moves, the same on every run. If there is none, [`why_no_path`](crate::why_no_path) gives
+/// the reason.
+///
+/// It takes linear time without rules. With rules that force a long detour it may cost as much as a count.
+pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
+    options.monitor.check()?;
+    let plain = settled(maze).map_or_else(|| search::shortest(maze, &options.monitor), Ok)?;
+    if !maze.has_rules() || plain.as_ref().is_none_or(|path| obeys(maze, path)) {
+        return Ok(plain);
+    }
+    match prepare(maze, options, true) {
+        Prepared::Settled(path) => Ok(path),
+        Prepared::Search(narrowed) => {
+            by_search(&narrowed, options)?.map_or_else(|| ask::extreme(maze, options, Question::Shortest), Ok)
+        }
+    }
+}
+
+fn obeys(maze: &Maze, path: &Path) -> bool {
+    let required = path.cells(maze.start()).filter(|cell| maze.is_required(cell.row * maze.width + cell.col));
+    maze.demands.lengths().contains(&path.len())
+        && path.moves().iter().all(|step| maze.demands.moves & step.bit() != 0)
+        && required.count() == maze.demands.required
+}
+
+/// Tries one length after another, from the least that may do. `None` if the work runs out.
+fn by_search(maze: &Maze, options: &Options) -> Result<Option<Option<Path>>, Error> {
+    let cells = maze.cells.len() as u64;
+    let mut work = options.tuning.shortest_search_work.unwrap_or(SEARCH_WORK.0 * cells + SEARCH_WORK.1);
+    let mut limited = maze.clone();
+    let is_odd = maze.colour(maze.start) != maze.colour(maze.goals[0]);
+    let has_parity = maze.length_step() == 2;
+    let lengths = search::least_length(maze)..=maze.demands.max_length.min(maze.open_cells());
+    for length in lengths.filter(|length| !has_parity || (length % 2 == 1) == is_odd) {
+        limited.demands.max_length = length;
+        let found = match prepare(&limited, options, true) {
+            Prepared::Settled(path) => path,
+            Prepared::Search(limited) => search::first_within(&limited, options, &mut work)?,
+        };
+        work = work.saturating_sub(SETUP_WORK * cells);
+        if found.is_some() {
+            return Ok(Some(found));
+        } else if work == 0 {
+            return Ok(None);
+        }
+    }
+    Ok(Some(None))
+}

@@ -1,0 +1,47 @@
+//! What is left of a maze after the first moves of a path, and how the search has it counted.
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use crate::{Error, Maze, Move};
+
+/// Counts the paths of a maze, unless that would take more than about so many nanoseconds.
+pub(crate) type Counter = Arc<dyn Fn(&Maze, f64) -> Result<Attempt, Error> + Send + Sync>;
+
+/// What came of asking a [`Counter`].
+pub(crate) struct Attempt {
+    pub paths: Option<UBig>,
+    /// Why no allowance of time would have been enough.
+    pub refusal: Option<Error>,
+    /// What the attempt took, by forecast and not by a clock.
+    pub nanoseconds: f64,
+}
+
+/// The maze whose paths are the ways to finish `prefix`, which is not too long and enters no goal.
+pub(super) fn residual(maze: &Maze, prefix: &[Move]) -> Maze {
+    let mut rest = maze.clone();
+    for &step in prefix {
+        let cell = rest.start;
+        rest.demands.required -= usize::from(rest.is_required(cell));
+        Move::each_of(rest.cells[cell]).for_each(|side| rest.close(cell, side));
+        rest.cells[cell] = 0;
+        rest.start = rest.neighbour(cell, step);
+    }
+    rest.demands.min_length = rest.demands.min_length.saturating_sub(prefix.len());
+    if rest.demands.has_max_length() {
+        rest.demands.max_length -= prefix.len();
+    }
+    rest
+}
+
+/// How many of `0..count` pass `test`, if those come first. The probes begin at 0 and stride ever further, so
+/// none is much past the answer. The last to pass and the last to fail are those on either side of it.
+pub(super) fn gallop(count: usize, mut test: impl FnMut(usize) -> Result<bool, Error>) -> Result<usize, Error> {
+    let (mut passed, mut failed) = (0, count);
+    while passed < failed {
+        let probe = if failed == count { (2 * passed).saturating_sub(1).min(count - 1) } else { (passed + failed) / 2 };
+        if test(probe)? { passed = probe + 1 } else { failed = probe }
+    }
+    Ok(passed)
+}

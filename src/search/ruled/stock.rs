@@ -1,0 +1,51 @@
+//! What a set of cells holds for a path.
+
+use std::ops::{AddAssign, SubAssign};
+
+use crate::Maze;
+
+/// Sums over cells that are no goals.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stock {
+    /// The cells of each colour.
+    pub colours: [u32; 2],
+    pub required: u32,
+    /// The cells beside a goal.
+    pub doors: u32,
+}
+
+/// One cell's share of a [`Stock`], worked out beforehand: its colour takes a division.
+#[derive(Clone, Copy)]
+pub(super) struct Share(u8);
+
+impl Share {
+    pub fn of(maze: &Maze, cell: usize) -> Share {
+        let is_door = maze.passages_to(cell, |next| maze.is_goal(next)) != 0;
+        Share(maze.colour(cell) as u8 | u8::from(maze.is_required(cell)) << 1 | u8::from(is_door) << 2)
+    }
+
+    pub fn stock(self) -> Stock {
+        let bit = |index: u8| u32::from(self.0 >> index & 1);
+        Stock { colours: [1 - bit(0), bit(0)], required: bit(1), doors: bit(2) }
+    }
+}
+
+impl Stock {
+    fn combine(&mut self, other: Stock, by: impl Fn(u32, u32) -> u32) {
+        self.colours = [0, 1].map(|colour| by(self.colours[colour], other.colours[colour]));
+        self.required = by(self.required, other.required);
+        self.doors = by(self.doors, other.doors);
+    }
+}
+
+impl AddAssign for Stock {
+    fn add_assign(&mut self, other: Stock) {
+        self.combine(other, |own, more| own + more);
+    }
+}
+
+impl SubAssign for Stock {
+    fn sub_assign(&mut self, other: Stock) {
+        self.combine(other, |own, less| own - less);
+    }
+}
