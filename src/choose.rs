@@ -1,10 +1,9 @@
 //! Chooses between the two engines that count without visiting paths.
 
-use crate::dag::Dag;
 use crate::frontier::Plan;
 use crate::prune::Ready;
 use crate::solver::{Question, Solver};
-use crate::{Error, Options};
+use crate::{Error, Options, dag};
 
 /// Nanoseconds for each open cell. A graph of states that is made so soon beats any plan.
 const QUICK_EFFORT: f64 = 5e3;
@@ -20,15 +19,15 @@ pub(crate) fn solver<'a>(
     let unfold = |effort: f64| {
         let may_unfold =
             demands.forbids_a_move() || (demands.has_max_length() && options.tuning.unfolds != Some(false));
-        if may_unfold { Dag::new(maze, question, effort, options) } else { Ok(None) }
+        if may_unfold { dag::unfold(maze, question, effort, options) } else { Ok(None) }
     };
     let is_forced = demands.forbids_a_move() || options.tuning.unfolds == Some(true);
     if let Some(dag) = unfold(if is_forced { f64::INFINITY } else { QUICK_EFFORT * maze.open_cells() as f64 })? {
-        return Ok(Box::new(dag));
+        return Ok(dag);
     }
     let plan = Plan::new(ready, question, options)?;
     Ok(match unfold(if plan.fits() { plan.forecast().seconds * 1e9 / 2.0 } else { f64::MAX })? {
-        Some(dag) => Box::new(dag),
+        Some(dag) => dag,
         None => Box::new(plan),
     })
 }

@@ -1,5 +1,7 @@
 //! Seeded choices that are the same on every platform and in every release of `rand`.
 
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -24,6 +26,18 @@ impl Random {
     /// From `0..bound`, with a bias below `bound` in 2 to the 64.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.word()) * bound as u128) >> 64) as usize
+    }
+
+    /// From `0..bound`, with no bias. `bound` is not 0.
+    pub fn big_below(&mut self, bound: &UBig) -> UBig {
+        let (bits, words) = (bound.bit_len(), bound.bit_len().div_ceil(64));
+        loop {
+            let bytes: Vec<u8> = (0..words).flat_map(|_| self.word().to_le_bytes()).collect();
+            let number = UBig::from_le_bytes(&bytes) >> (64 * words - bits);
+            if number < *bound {
+                return number;
+            }
+        }
     }
 
     /// From 0 up to, but not including, 1.

@@ -16,3 +16,4 @@ mod questions;
 mod reading;
 mod spellings;
 mod symmetry;
+mod unfolding;

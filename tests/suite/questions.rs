@@ -9,7 +9,7 @@ use crate::configurations;
 use crate::grids::{Dice, open_maze, small_grid, to_maze};
 use crate::oracle::Grid;
 
-fn samples(maze: &Maze, options: &Options, count: u64, seed: u64) -> Vec<String> {
+pub fn samples(maze: &Maze, options: &Options, count: u64, seed: u64) -> Vec<String> {
     let mut paths = Vec::new();
     let keep = |path: ratmaze::Path| {
         paths.push(path.to_string());
@@ -42,7 +42,7 @@ fn small_mazes_match_the_oracle() {
 }
 
 #[test]
-fn samples_are_uniform() {
+pub fn samples_are_uniform() {
     const EACH: usize = 30;
     let two_goals = Grid { start: (1, 1), goals: vec![(3, 3), (0, 4)], ..Grid::open(4, 5) };
     for (grid, seed) in [Grid::open(4, 4), two_goals].iter().zip(0..) {

@@ -1,0 +1,144 @@
+//! What a path under a length limit must remember, and how a move changes it.
+//!
+//! A key is the head, then a bit for each required cell that is still to be visited, then the bars in ascending
+//! order. A bar is a move into a visited cell. It is kept only while the rest of the path might make that move
+//! and still end in time, and cells deep in the trail have none, so many paths share a key.
+
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
+use super::bounds::Bounds;
+use crate::{Maze, Move};
+
+const WORD_BITS: usize = u32::BITS as usize;
+
+/// It fits, as a maze has at most 2 to the 30 cells.
+fn bar(from: usize, step: Move) -> u32 {
+    (from as u32) << 2 | step as u32
+}
+
+fn unbar(bar: u32) -> (usize, Move) {
+    ((bar >> 2) as usize, Move::ALL[bar as usize % 4])
+}
+
+pub(super) struct Stepper<'a> {
+    maze: &'a Maze,
+    bounds: Bounds,
+    /// Bounds worked out so far.
+    pub work: u64,
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(maze: &'a Maze) -> Stepper<'a> {
+        Stepper { maze, bounds: Bounds::new(maze), work: 0 }
+    }
+
+    pub fn first_key(&self) -> Vec<u32> {
+        let pending = self.bounds.required.chunks(WORD_BITS).map(|cells| u32::MAX >> (WORD_BITS - cells.len()));
+        std::iter::once(self.maze.start as u32).chain(pending).collect()
+    }
+
+    /// How many moves the limit allows beyond those that a path is known to need.
+    pub fn slack(&self) -> usize {
+        let needed = self.bounds.to_finish(self.maze.start, self.bounds.stops_among(&self.first_key()[1..]));
+        self.maze.demands.max_length.saturating_sub(needed as usize)
+    }
+
+    /// Makes `next` the key after `step`, which is the path's move number `made`. False if no path goes on so.
+    pub fn step(&mut self, key: &[u32], step: Move, made: usize, next: &mut Vec<u32>) -> bool {
+        let (maze, bounds) = (self.maze, &self.bounds);
+        let (tail, (pending, bars)) = (key[0] as usize, key[1..].split_at(bounds.required.len().div_ceil(WORD_BITS)));
+        let barred = bars.iter().map(|&bar| unbar(bar)).filter(|bar| bar.0 == tail).fold(0, |all, bar| all | bar.1.bit());
+        let Some(left) = maze.demands.max_length.checked_sub(made).filter(|_| barred & step.bit() == 0) else {
+            return false;
+        };
+        let (head, left) = (maze.neighbour(tail, step), left as u64);
+        next.clear();
+        next.push(head as u32);
+        if maze.is_goal(head) {
+            return made >= maze.demands.min_length && pending.iter().all(|&word| word == 0);
+        }
+
+        next.extend(pending);
+        let mut unvisited = 0;
+        self.work += 1 + bounds.required.len() as u64;
+        for (index, &cell) in bounds.required.iter().enumerate() {
+            let (word, bit) = (&mut next[1 + index / WORD_BITS], 1 << (index % WORD_BITS));
+            if cell == head {
+                *word &= !bit;
+            } else if *word & bit != 0 {
+                unvisited += 1;
+                if unvisited >= left || bounds.between(head, cell) + bounds.to_finish(cell, 0) > left {
+                    return false;
+                }
+            }
+        }
+        let stops = bounds.stops_among(&next[1..]);
+        if bounds.to_finish(head, stops) > left {
+            return false;
+        }
+
+        // A neighbour that the tail is barred from is visited, so no move will be made from there.
+        let sides = Move::each_of(maze.cells[tail] & !barred).map(|side| (maze.neighbour(tail, side), side.reverse()));
+        let old = bars.iter().map(|&bar| unbar(bar)).filter(|&(from, _)| from != tail);
+        for (from, step) in old.chain(sides.filter(|&(from, _)| !maze.is_goal(from))) {
+            if bounds.might_take(head, stops, (from, maze.neighbour(from, step)), left, &mut self.work) {
+                next.push(bar(from, step));
+            }
+        }
+        next[1 + pending.len()..].sort_unstable();
+        true
+    }
+}
+
+/// The keys of one level, numbered as they come.
+#[derive(Default)]
+pub(super) struct Keys {
+    words: Vec<u32>,
+    ends: Vec<usize>,
+    by_hash: HashMap<u64, u32>,
+}
+
+impl Keys {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// With room for each part to double.
+    pub fn bytes(&self) -> usize {
+        2 * (4 * self.words.capacity() + 8 * self.ends.capacity() + 20 * self.by_hash.capacity())
+    }
+
+    pub fn get(&self, index: usize) -> &[u32] {
+        &self.words[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[index]]
+    }
+
+    /// A key whose hash another key has is numbered anew each time. That costs a merge, never a path.
+    pub fn number(&mut self, key: &[u32]) -> u32 {
+        let new = self.len() as u32;
+        match self.by_hash.entry(FixedState::default().hash_one(key)) {
+            Entry::Vacant(entry) => drop(entry.insert(new)),
+            Entry::Occupied(entry) => {
+                let known = *entry.get();
+                if self.get(known as usize) == key {
+                    return known;
+                }
+            }
+        }
+        self.words.extend(key);
+        self.ends.push(self.words.len());
+        new
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.ends.clear();
+        // A table that a wide level left behind would make each narrow one slow to clear.
+        let needed = self.by_hash.len();
+        self.by_hash.clear();
+        self.by_hash.shrink_to(4 * needed);
+    }
+}
