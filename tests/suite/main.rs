@@ -17,3 +17,4 @@ mod reading;
 mod ruled_search;
 mod spellings;
 mod symmetry;
+mod unfolding;
