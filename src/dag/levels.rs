@@ -72,7 +72,8 @@ impl<'a> Levels<'a> {
                 }
                 nodes.push(Node { cell, next });
                 most_edges = most_edges.max(edges);
-                spent.nanoseconds += EDGE_COST * f64::from(edges) + BOUND_COST * std::mem::take(&mut stepper.work) as f64;
+                spent.nanoseconds +=
+                    EDGE_COST * f64::from(edges) + BOUND_COST * std::mem::take(&mut stepper.work) as f64;
             }
             graph.bits += f64::from(most_edges).log2();
             graph.before.push(graph.before[made] + nodes.len());

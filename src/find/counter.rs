@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use dashu_int::UBig;
 
 use crate::prune::{Prepared, Ready, prepare};
-use crate::search::{self, Attempt, Counter};
+use crate::search::{self, Attempt, Counter, Need};
 use crate::solver::Question;
-use crate::{Engine, Error, Maze, Options, choose};
+use crate::{Engine, Error, Maze, Options, Path, choose};
 
 /// Nanoseconds to prune, for each cell, and to plan, for each cell that pruning leaves.
 const PRUNING: f64 = 20.0;
@@ -22,7 +22,7 @@ const SEARCH_CELLS: usize = 24;
 
 pub(super) fn counter(options: &Options) -> Counter {
     let counts = Counts { options: options.clone(), memory: OnceLock::new(), turn: Mutex::new(()) };
-    Arc::new(move |maze, effort| counts.attempt(maze, effort))
+    Arc::new(move |maze, need, effort| counts.attempt(maze, need, effort))
 }
 
 struct Counts {
@@ -32,7 +32,7 @@ struct Counts {
 }
 
 impl Counts {
-    fn attempt(&self, maze: &Maze, effort: f64) -> Result<Attempt, Error> {
+    fn attempt(&self, maze: &Maze, need: Need, effort: f64) -> Result<Attempt, Error> {
         self.options.monitor.check()?;
         let mut attempt = Attempt { paths: None, refusal: None, nanoseconds: PRUNING * maze.cells.len() as f64 };
         let ready = match prepare(maze, true) {
@@ -51,7 +51,7 @@ impl Counts {
         let threads = NonZeroUsize::new(if effort >= HEAVY { self.options.thread_count() } else { 1 });
         let options =
             Options { threads, memory: Some(limit.min((LEAST_BYTES + effort) as u64)), ..self.options.clone() };
-        match options.in_pool(|| count_within(&ready, &options, effort)) {
+        match options.in_pool(|| count_within(ready, need, &options, effort)) {
             Ok(Some((paths, nanoseconds))) => {
                 attempt.paths = Some(paths);
                 attempt.nanoseconds += nanoseconds;
@@ -67,7 +67,7 @@ impl Counts {
 }
 
 /// The count and its forecast in nanoseconds, unless that is past `effort`.
-fn count_within(ready: &Ready, options: &Options, effort: f64) -> Result<Option<(UBig, f64)>, Error> {
+fn count_within(mut ready: Ready, need: Need, options: &Options, effort: f64) -> Result<Option<(UBig, f64)>, Error> {
     let cells = ready.maze.open_cells();
     // A search has no forecast. In the open its time doubles with every third cell or so.
     let searching = (cells as f64 / 3.0).exp2();
@@ -76,13 +76,21 @@ fn count_within(ready: &Ready, options: &Options, effort: f64) -> Result<Option<
         Engine::Dfs => Ok(Some((search::count(&ready.maze, options)?, searching))),
         Engine::Auto if cells <= SEARCH_CELLS => Ok(Some((search::count(&ready.maze, options)?, searching))),
         _ => {
-            let solver = choose::solver(ready, Question::Count, options)?;
+            // One longest path settles a least length, for far less than a count of every length.
+            let demands = ready.maze.demands;
+            let by_longest = need == Need::Existence && demands.has_min_length() && !demands.has_max_length();
+            if by_longest {
+                ready.maze.to_mut().demands.min_length = 0;
+            }
+            let solver = choose::solver(&ready, if by_longest { Question::Longest } else { Question::Count }, options)?;
             let forecast = solver.forecast();
             let (nanoseconds, limit) = (forecast.seconds * 1e9, options.memory_limit());
             if forecast.bytes > limit as f64 {
                 return Err(Error::Memory { need: forecast.bytes, lower_bound: forecast.lower_bound, limit });
             }
-            (nanoseconds <= effort).then(|| Ok((solver.count()?, nanoseconds))).transpose()
+            let is_long_enough = |path: Option<Path>| path.is_some_and(|path| path.len() >= demands.min_length).into();
+            let count = || if by_longest { solver.extreme().map(is_long_enough) } else { solver.count() };
+            (nanoseconds <= effort).then(|| Ok((count()?, nanoseconds))).transpose()
         }
     }
 }

@@ -8,23 +8,36 @@ use crate::{Error, Maze, Options, Path, ask, search};
 const SEARCH_WORK: (u64, u64) = (200, 1_000_000);
 /// What each costs to set up, for each cell.
 const SETUP_WORK: u64 = 10;
+/// The most required cells for which the shortest path by way of that one alone is tried.
+const MAX_DETOURS: usize = 4;
 
 /// A path with the fewest moves, the same on every run. If there is none, [`why_no_path`](crate::why_no_path) gives
 /// the reason.
 ///
-/// It takes linear time without rules. With rules that force a long detour it may cost as much as a count.
+/// It takes linear time without rules, or by way of one cell. With other rules that force a long detour it
+/// may cost as much as a count.
 pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     options.monitor.check()?;
     let plain = settled(maze).map_or_else(|| search::shortest(maze, &options.monitor), Ok)?;
     if !maze.has_rules() || plain.as_ref().is_none_or(|path| obeys(maze, path)) {
         return Ok(plain);
     }
-    match prepare(maze, options, true) {
-        Prepared::Settled(path) => Ok(path),
-        Prepared::Search(narrowed) => {
-            by_search(&narrowed, options)?.map_or_else(|| ask::extreme(maze, options, Question::Shortest), Ok)
+    let narrowed = match prepare(maze, options, true) {
+        Prepared::Settled(path) => return Ok(path),
+        Prepared::Search(narrowed) => narrowed,
+    };
+    let mut least = 0;
+    if !maze.demands.forbids_a_move() {
+        let is_via = |&cell: &usize| narrowed.is_required(cell) && cell != maze.start && !maze.is_goal(cell);
+        for via in (0..maze.cells.len()).filter(is_via).take(MAX_DETOURS) {
+            options.monitor.check()?;
+            match search::shortest_via(&narrowed, via) {
+                Some(path) if !obeys(maze, &path) => least = least.max(path.len()),
+                path => return Ok(path),
+            }
         }
     }
+    by_search(&narrowed, least, options)?.map_or_else(|| ask::extreme(maze, options, Question::Shortest), Ok)
 }
 
 fn obeys(maze: &Maze, path: &Path) -> bool {
@@ -34,14 +47,14 @@ fn obeys(maze: &Maze, path: &Path) -> bool {
         && required.count() == maze.demands.required
 }
 
-/// Tries one length after another, from the least that may do. `None` if the work runs out.
-fn by_search(maze: &Maze, options: &Options) -> Result<Option<Option<Path>>, Error> {
+/// Tries one length after another, none below `least`. `None` if the work runs out.
+fn by_search(maze: &Maze, least: usize, options: &Options) -> Result<Option<Option<Path>>, Error> {
     let cells = maze.cells.len() as u64;
     let mut work = options.tuning.shortest_search_work.unwrap_or(SEARCH_WORK.0 * cells + SEARCH_WORK.1);
     let mut limited = maze.clone();
     let is_odd = maze.colour(maze.start) != maze.colour(maze.goals[0]);
     let has_parity = maze.length_step() == 2;
-    let lengths = search::least_length(maze)..=maze.demands.max_length.min(maze.open_cells());
+    let lengths = search::least_length(maze).max(least)..=maze.demands.max_length.min(maze.open_cells());
     for length in lengths.filter(|length| !has_parity || (length % 2 == 1) == is_odd) {
         limited.demands.max_length = length;
         let found = match prepare(&limited, options, true) {

@@ -5,7 +5,7 @@
 //! Each waits until the walk has done about as much work as the test will. Neither changes what is found.
 
 use super::board::Board;
-use super::residual::{Counter, gallop, residual};
+use super::residual::{Counter, Need, gallop, residual};
 use super::walk::Walk;
 use crate::prune::why_no_path;
 use crate::{Error, Maze, Options};
@@ -76,7 +76,7 @@ impl Guide {
         let effort = self.counting.work as f64 * NANOSECONDS * COUNTING_SHARE;
         let mut was_enough = true;
         turn_back(walk, |rest| {
-            let paths = counter(rest, effort)?.paths;
+            let paths = counter(rest, Need::Existence, effort)?.paths;
             let is_dead = paths.as_ref().is_some_and(|paths| paths.is_zero());
             was_enough = if is_dead { was_enough } else { paths.is_some() };
             Ok(is_dead)

@@ -4,7 +4,7 @@
 //! left. What is made of a walk's events is up to its consumer: `count`, `list` or `paths`. The workers get
 //! their prefixes from a `split` made beforehand, or from the `remainder` of an interrupted walk.
 //! Under rules the board is `ruled`, and a `guide` has `residual` mazes counted, as `skip` does.
-//! Only `shortest` is a search of another kind.
+//! Only `shortest` and `detour` are searches of another kind.
 
 mod bitboard;
 mod bits;
@@ -12,6 +12,7 @@ mod board;
 mod cache;
 mod count;
 mod crop;
+mod detour;
 mod guide;
 mod large_board;
 mod list;
@@ -29,10 +30,11 @@ use std::sync::Arc;
 use bitboard::Bitboard;
 use board::Board;
 pub(crate) use count::count;
+pub(crate) use detour::shortest_via;
 use large_board::LargeBoard;
 pub(crate) use list::{list, visit};
 pub(crate) use paths::{BoxedPaths, first, first_within, paths};
-pub(crate) use residual::{Attempt, Counter};
+pub(crate) use residual::{Attempt, Counter, Need};
 use ruled::RuledBoard;
 pub(crate) use ruled::least_length;
 pub(crate) use shortest::shortest;

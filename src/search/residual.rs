@@ -7,7 +7,15 @@ use dashu_int::UBig;
 use crate::{Error, Maze, Move};
 
 /// Counts the paths of a maze, unless that would take more than about so many nanoseconds.
-pub(crate) type Counter = Arc<dyn Fn(&Maze, f64) -> Result<Attempt, Error> + Send + Sync>;
+pub(crate) type Counter = Arc<dyn Fn(&Maze, Need, f64) -> Result<Attempt, Error> + Send + Sync>;
+
+/// What a [`Counter`] must tell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    Count,
+    /// Only whether the count is 0.
+    Existence,
+}
 
 /// What came of asking a [`Counter`].
 pub(crate) struct Attempt {

@@ -10,7 +10,7 @@ use super::board::Board;
 use super::guide::Guide;
 use super::paths::advance_to_goal;
 use super::remainder::Remainder;
-use super::residual::{Counter, gallop, residual};
+use super::residual::{Counter, Need, gallop, residual};
 use super::walk::Walk;
 use crate::{Error, Options};
 
@@ -81,7 +81,7 @@ impl Skipper<'_> {
         let mut refusal = None;
         gallop(depths.len(), |index| {
             let rest = residual(walk.maze(), &walk.moves()[..depths[index]]);
-            let attempt = (self.counter)(&rest, FIRST_NANOSECONDS + self.spent)?;
+            let attempt = (self.counter)(&rest, Need::Count, FIRST_NANOSECONDS + self.spent)?;
             self.spent += attempt.nanoseconds;
             match attempt.paths {
                 Some(paths) if paths <= self.left => {

@@ -112,3 +112,20 @@ fn a_shortest_path_by_way_of_a_cell_needs_no_count() {
     // There and back along one row would cross itself, so one way goes round.
     assert_eq!(length(to_ruled_maze(&grid, &Filter { via: vec![(50, 10)], ..no_rules() })), Some(122));
 }
+
+#[test]
+fn a_shortest_path_by_way_of_any_one_cell_agrees_with_the_oracle() {
+    let options = Options { memory: Some(1), ..Options::default() };
+    for seed in 0..400 {
+        let grid = small_grid(seed);
+        let mut paths = grid.paths();
+        paths.sort_by_key(String::len);
+        for via in (0..grid.height()).flat_map(|row| (0..grid.width()).map(move |col| (row, col))) {
+            let expected = paths.iter().find(|path| grid.trail(path).contains(&via));
+            let maze = to_ruled_maze(&grid, &Filter { via: vec![via], ..no_rules() });
+            let found = ratmaze::shortest(&maze, &options).unwrap().map(|path| path.to_string());
+            assert_eq!(found.as_ref().map(String::len), expected.map(String::len), "seed {seed}, via {via:?}");
+            assert!(found.is_none_or(|path| paths.contains(&path) && grid.trail(&path).contains(&via)));
+        }
+    }
+}

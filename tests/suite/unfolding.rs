@@ -29,7 +29,13 @@ fn binomial(all: usize, chosen: usize) -> UBig {
 fn check(grid: &Grid, filter: &Filter, seed: u64) -> bool {
     let (maze, options, case) = (to_ruled_maze(grid, filter), unfolding(), format!("{seed} {filter:?}"));
     let is_unfolded = ratmaze::info(&maze, &options).unwrap().forecast.map(|forecast| forecast.width == 0);
-    let planning = Options { tuning: Tuning { unfolds: Some(false), ..Tuning::default() }, ..unfolding() }; if filter.moves.len() == 4 && is_unfolded.is_some() && ratmaze::info(&maze, &planning) == ratmaze::info(&maze, &options) { return false; }
+    let planning = Options { tuning: Tuning { unfolds: Some(false), ..Tuning::default() }, ..unfolding() };
+    if filter.moves.len() == 4
+        && is_unfolded.is_some()
+        && ratmaze::info(&maze, &planning) == ratmaze::info(&maze, &options)
+    {
+        return false;
+    }
     let paths = grid.paths_under(filter);
     let (mut lengths, mut visits) = (BTreeMap::new(), vec![0.0; grid.height() * grid.width()]);
     for path in &paths {
@@ -66,7 +72,11 @@ fn many_required_cells_match_the_oracle() {
     let unfolded = (0..150).filter(|&seed| {
         let mut dice = Dice::new(seed);
         let grid = if seed % 3 == 0 { Grid::open(2, 36) } else { dice.grid(5, 5, 3, 3) };
-        let grid = if seed % 3 == 0 { Grid { walls: (6..32).map(|col| ((0, col), (1, col))).collect(), ..grid } } else { grid };
+        let grid = if seed % 3 == 0 {
+            Grid { walls: (6..32).map(|col| ((0, col), (1, col))).collect(), ..grid }
+        } else {
+            grid
+        };
         let paths = grid.paths();
         let Some(model) = paths.get(dice.below(paths.len().max(1))) else { return false };
         let mut via = grid.trail(model);
