@@ -31,6 +31,7 @@ mod options;
 mod path;
 mod prune;
 mod random;
+mod ratio;
 mod read;
 mod rules;
 mod search;

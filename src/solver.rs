@@ -16,6 +16,13 @@ pub(crate) enum Question {
     Heat,
 }
 
+impl Question {
+    /// Whether the answer takes a second pass, back from the goal over all that the first one kept.
+    pub fn goes_back(self) -> bool {
+        !matches!(self, Question::Count | Question::Lengths)
+    }
+}
+
 /// The expected cost of a count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

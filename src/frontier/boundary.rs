@@ -13,8 +13,16 @@ pub struct Slot {
     pub first: u8,
     pub inside: u8,
     pub degree: u8,
-    /// Whether paths start or end here. The last link of a terminal is imaginary and in no piece.
-    pub terminal: bool,
+    pub duty: Duty,
+}
+
+/// What a path must do at a junction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    Free,
+    Visit,
+    /// Paths start or end here. The last link of a terminal is imaginary and in no piece.
+    Terminal,
 }
 
 pub type Boundary = SmallVec<[Slot; 4]>;
@@ -60,13 +68,22 @@ impl Kind {
 
 impl Slot {
     pub fn kind(self) -> Kind {
-        match (self.terminal, self.inside, self.degree - self.inside) {
+        match (self.duty == Duty::Terminal, self.inside, self.degree - self.inside) {
             (true, _, 1) => Kind::Fixed,
             (true, ..) | (false, 1, 1..) => Kind::Single,
             (false, _, 0) => Kind::Closed,
             (false, _, 1) => Kind::Folded,
             _ => Kind::Ternary,
         }
+    }
+
+    /// Whether a path must use one of the links of this slot and of `other`, its junction's slot in another piece:
+    /// it has to visit, and too few links are left. Once a slot has folded, its 0 stands for a visit.
+    pub fn is_last_chance(self, other: Slot) -> bool {
+        self.duty == Duty::Visit
+            && self.inside + other.inside + 1 >= self.degree
+            && self.kind() != Kind::Folded
+            && other.kind() != Kind::Folded
     }
 
     /// The first link after those inside.
@@ -201,6 +218,13 @@ impl Gluing {
     pub fn kind_at(&self, index: usize) -> Kind {
         let first = self.first.filter(|_| index == 0);
         first.or(self.last.filter(|_| index + 1 == self.shared)).map_or(Kind::Closed, Slot::kind)
+    }
+
+    /// As bits, the junctions of the run at which the two pieces are the [last chance](Slot::is_last_chance).
+    pub fn last_chances(&self, a: &[Slot], b: &[Slot]) -> u32 {
+        let theirs = |index: usize| b[wrap(self.b_start + self.shared - 1 - index, b.len())];
+        let is_last = |index: usize| a[wrap(self.a_start + index, a.len())].is_last_chance(theirs(index));
+        (0..self.shared).map(|index| u32::from(is_last(index)) << index).sum()
     }
 
     /// Whether a junction that `a` alone had on its boundary leaves it, which decides if a link is used.

@@ -16,19 +16,14 @@ mod settings;
 mod weights;
 mod window;
 
-use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem};
-
 use crate::prune::Ready;
-use crate::random::Random;
 use crate::solver::{Forecast, Question};
 use crate::{Error, Maze, Monitor, Options};
-use contract::{Leaves, Run};
 use network::Network;
 use plan::{Limits, cost};
 use schedule::Schedule;
 use settings::Settings;
-use weights::Exact;
+use weights::{Bounded, Polynomial, Rounded};
 
 /// A maze known to be this wide is beyond any machine, so it is not planned at all.
 const HOPELESS_WIDTH: usize = 36;
@@ -45,7 +40,14 @@ pub(crate) struct Plan<'a> {
     memory: u64,
     forecast: Forecast,
     /// `None` if there is no plan, or its tables would be too wide to index.
-    work: Option<(Network, Schedule)>,
+    work: Option<Work>,
+}
+
+struct Work {
+    network: Network,
+    schedule: Schedule,
+    /// The weights, if they must tell lengths apart.
+    polynomial: Option<Polynomial>,
 }
 
 impl<'a> Plan<'a> {
@@ -72,7 +74,7 @@ impl<'a> Plan<'a> {
         // Without pruning, the wide part may be out of the start's reach.
         let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
         let mesh = if gates.is_some() && links >= MESH_LINKS { bound::mesh(maze, HOPELESS_WIDTH) } else { 0 };
-        if square.max(mesh) >= HOPELESS_WIDTH || planning_bytes > memory as f64 {
+        if square.max(mesh) >= HOPELESS_WIDTH || planning_bytes > memory as f64 || links > Rounded::MAX_BITS {
             return unplanned(settings, square.max(mesh));
         }
         let network = Network::new(maze, gates.unwrap_or_default());
@@ -80,16 +82,29 @@ impl<'a> Plan<'a> {
         else {
             return unplanned(settings, HOPELESS_WIDTH);
         };
-        if question == Question::Lengths {
-            let bits_per_move = 64 * question::Packing::new(maze, &network).limbs_per_move;
-            plan::lengthen(&mut tree, &tops, &network, bits_per_move as f32);
+        let polynomial = question::polynomial(maze, &network, question);
+        match (polynomial, question) {
+            (Some(weights), _) => {
+                let (per_move, most) = (64 * weights.limbs_per_move, 64 * weights.longest_stride());
+                plan::reweigh(&mut tree, &tops, &network, |piece, moves| {
+                    // A path can use all but about one link of each face.
+                    (piece.bits + per_move as f32 * (moves - piece.faces())).min(most as f32)
+                });
+            }
+            (None, Question::Count | Question::Sample) => {}
+            (None, _) => plan::reweigh(&mut tree, &tops, &network, |_, _| 0.0),
         }
-        let schedule =
-            Schedule::new(&network, &tree, &tops, &settings, !matches!(question, Question::Count | Question::Lengths));
+        let schedule = Schedule::new(&network, &tree, &tops, &settings, question);
         let bytes = match question {
             Question::Count | Question::Lengths => planning_bytes + schedule.peak_bytes(),
-            Question::Longest | Question::Shortest => 2.0 * planning_bytes + schedule.kept_states * 4.0,
-            Question::Sample | Question::Heat => 2.0 * planning_bytes + schedule.kept_bytes,
+            Question::Shortest | Question::Longest if polynomial.is_none() => {
+                2.0 * planning_bytes + schedule.kept_bytes / 2.0
+            }
+            Question::Heat => {
+                let outsides = schedule.widest_states * 8.0 * polynomial.map_or(1, |it| it.longest_stride()) as f64;
+                2.0 * planning_bytes + schedule.kept_bytes + 4.0 * outsides + 8.0 * maze.cells.len() as f64
+            }
+            _ => 2.0 * planning_bytes + schedule.kept_bytes,
         };
         let forecast = Forecast { width: schedule.width, seconds: schedule.cost * 1e-9, bytes, lower_bound: false };
         Ok(Plan {
@@ -99,7 +114,7 @@ impl<'a> Plan<'a> {
             settings,
             memory,
             forecast,
-            work: (schedule.width <= pattern::MAX_ENDS).then_some((network, schedule)),
+            work: (schedule.width <= pattern::MAX_ENDS).then_some(Work { network, schedule, polynomial }),
         })
     }
 
@@ -108,41 +123,8 @@ impl<'a> Plan<'a> {
     }
 
     /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
-    fn work(&self) -> Result<&(Network, Schedule), Error> {
+    fn work(&self) -> Result<&Work, Error> {
         let (limit, Forecast { bytes: need, lower_bound, .. }) = (self.memory, self.forecast);
         self.work.as_ref().filter(|_| need <= limit as f64).ok_or(Error::Memory { need, lower_bound, limit })
     }
-
-    fn total(&self) -> Result<UBig, Error> {
-        let monitor = self.monitor;
-        let (network, schedule) = self.work()?;
-        let inflation = inflation(self.settings.scramble, network.links.len());
-        let factors: Vec<_> =
-            inflation.iter().map(|factor| (factor.as_words().to_vec(), factor.bit_len() as u64)).collect();
-        let leaves = Leaves { links: &network.links, factors: &factors };
-        let run = Run::new(&Exact::COUNT, &self.settings, self.memory, monitor, false);
-        let total = Exact::number(run.contract(schedule, &leaves)?.weight(0, 0));
-        let (count, remainder) = total.div_rem(inflation.into_iter().product::<UBig>());
-        assert!(remainder.is_zero(), "every path carries every factor");
-        Ok(count)
-    }
-}
-
-/// Factors for the first links, which give a tiny maze long numbers and long carries. None unless scrambled.
-fn inflation(scramble: u64, links: usize) -> Vec<UBig> {
-    if scramble == 0 {
-        return Vec::new();
-    }
-    let mut random = Random::new(scramble);
-    let factor = |_| {
-        let limbs = [1, 1, 2, 7, 70][random.below(5)];
-        match random.below(12) {
-            0 => (UBig::ONE << (64 * limbs)) - 1u8,
-            1 => UBig::from_words(&(0..limbs).map(|_| random.word() | 1).collect::<Vec<_>>()),
-            // Three of these sum to just over a power of two, so a carry ripples through every limb.
-            2 => (UBig::ONE << (64 * limbs)) / 3u8 + 1u8,
-            _ => UBig::ONE,
-        }
-    };
-    (0..links.min(64)).map(factor).collect()
 }

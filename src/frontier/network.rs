@@ -4,7 +4,7 @@
 
 use smallvec::smallvec;
 
-use super::boundary::{Boundary, Slot};
+use super::boundary::{Boundary, Duty, Slot};
 use crate::maze::{GOAL, PASSAGES};
 use crate::prune::Gate;
 use crate::{Maze, Move};
@@ -33,6 +33,8 @@ pub struct Link {
     pub role: Role,
     pub boundary: Boundary,
     pub moves: u32,
+    /// Whether it holds a cell that every path must visit.
+    pub required: bool,
     /// The cell and the move into the corridor at each end that is a junction.
     pub ends: [(u32, Move); 2],
 }
@@ -62,13 +64,21 @@ struct Port {
 /// A junction of the stage being traced, and a way out of it.
 type Dart = (u32, Move);
 
+#[derive(Clone, Copy)]
+struct Corridor {
+    dart: Dart,
+    role: Role,
+    moves: u32,
+    required: bool,
+}
+
 /// One stage before its links are numbered. Junction 0 is where the tracing began.
 #[derive(Default)]
 struct Trace {
     junctions: Vec<Port>,
     /// For each junction and move, the dart at the corridor's other end: its own if there is none.
     twins: Vec<[Option<Dart>; 4]>,
-    corridors: Vec<(Dart, Role, u32)>,
+    corridors: Vec<Corridor>,
     target: Option<u32>,
 }
 
@@ -101,6 +111,11 @@ impl Network {
         network
     }
 
+    /// The independent loops. Two paths differ by some set of them, so there are at most 2 to their number.
+    pub fn loops(&self) -> usize {
+        self.links.len() + self.stages.len() - self.junctions.len()
+    }
+
     /// The curve round a piece can pass through both terminals only if they share a face. Otherwise
     /// one terminal becomes exits, which costs more patterns; the one on the larger face stays.
     fn add_stage(&mut self, maze: &Maze, source: Port, target: Option<Port>, trace: &mut Trace, numbers: &mut [u32]) {
@@ -129,10 +144,17 @@ impl Network {
             let headings = &self.junctions[(base + junction) as usize].headings;
             let first = headings.iter().take_while(|&&heading| heading != Some(step)).count() as u8;
             let degree = trace.junctions[junction as usize].passages.count_ones() as u8 + u8::from(terminal);
-            Slot { junction: base + junction, first, inside: 1, degree, terminal }
+            let free = if maze.is_required(trace.junctions[junction as usize].cell) { Duty::Visit } else { Duty::Free };
+            Slot {
+                junction: base + junction,
+                first,
+                inside: 1,
+                degree,
+                duty: if terminal { Duty::Terminal } else { free },
+            }
         };
         let (first_link, mut exits) = (self.links.len(), 0);
-        self.links.extend(trace.corridors.iter().map(|&(dart, mut role, moves)| {
+        self.links.extend(trace.corridors.iter().map(|&Corridor { dart, mut role, moves, required }| {
             let twin = trace.twin(dart);
             if role == Role::Through && Some(twin.0) == trace.target && face.at_target.is_none() {
                 role = Role::Exit;
@@ -141,7 +163,7 @@ impl Network {
             let boundary =
                 if role == Role::Through { smallvec![slot(dart), slot(twin)] } else { smallvec![slot(dart)] };
             let ends = [dart, twin].map(|(junction, step)| (trace.junctions[junction as usize].cell as u32, step));
-            Link { role, boundary, moves, ends }
+            Link { role, boundary, moves, required, ends }
         }));
         self.stages.push(Stage { links: first_link..self.links.len(), exits });
     }
@@ -183,7 +205,7 @@ impl Trace {
 
     fn follow(&mut self, maze: &Maze, dart: Dart, target: Option<usize>, numbers: &mut [u32]) {
         let (mut cell, mut step) = (self.junctions[dart.0 as usize].cell, dart.1);
-        let mut moves = 0;
+        let (mut moves, mut required) = (0, false);
         let (twin, role) = loop {
             moves += 1;
             cell = maze.neighbour(cell, step);
@@ -202,11 +224,12 @@ impl Trace {
             } else if !onward.is_power_of_two() || cell == self.junctions[0].cell {
                 break ((self.number(Port { cell, passages }, numbers), back), Role::Through);
             }
+            required |= maze.is_required(cell);
             step = Move::ALL[onward.trailing_zeros() as usize];
         };
         self.twins[dart.0 as usize][dart.1 as usize] = Some(twin);
         self.twins[twin.0 as usize][twin.1 as usize] = Some(dart);
-        self.corridors.push((dart, role, moves));
+        self.corridors.push(Corridor { dart, role, moves, required });
     }
 
     fn twin(&self, dart: Dart) -> Dart {

@@ -1,128 +1,173 @@
-//! The questions besides the count, each put to the same tables with other weights.
-
-use std::ops::ControlFlow;
+//! The questions, each put to the same tables with other weights.
 
 use dashu_int::UBig;
+use dashu_int::ops::DivRem;
 use rayon::prelude::*;
 
-use super::contract::{Leaves, Run, Tracer};
+use super::contract::{Run, Table, Tracer};
 use super::network::Network;
-use super::weights::{Exact, Longest, Traceable};
+use super::weights::{Bounded, Exact, Extreme, Polynomial, Rounded, Traceable, Weights, trimmed};
 use super::{Plan, route};
 use crate::random::Random;
-use crate::{Error, Maze, Monitor, Path};
+use crate::ratio::ratio;
+use crate::solver::{Forecast, Question, Sink, Solver};
+use crate::{Error, Maze, Path};
 
 /// The most paths that are traced at once, and the most moves of them all together.
 const MOST_TRACED: usize = 4096;
 const MOST_TRACED_MOVES: usize = 1 << 26;
 
-/// How a polynomial in the length is packed into one number: its value at a power of two so large that the
-/// coefficients do not overlap.
-#[derive(Clone, Copy)]
-pub(super) struct Packing {
-    pub limbs_per_move: usize,
-    /// The least difference between two lengths.
-    step: usize,
+/// The weights that sort paths by length, if the question needs them. A degree is the moves that are not forced.
+pub(super) fn polynomial(maze: &Maze, network: &Network, question: Question) -> Option<Polynomial> {
+    let demands = maze.demands;
+    let is_needed = match question {
+        Question::Lengths => true,
+        Question::Shortest => demands.has_min_length(),
+        Question::Longest => demands.has_max_length(),
+        _ => demands.has_min_length() || demands.has_max_length(),
+    };
+    let step = if question.goes_back() { 1 } else { maze.length_step() };
+    is_needed.then(|| Polynomial::new(network.loops(), step, *degrees(maze, network).end()))
 }
 
-/// On a chessboard. Every move changes it.
-fn colour(maze: &Maze, cell: usize) -> usize {
-    (cell / maze.width + cell % maze.width) % 2
+/// The degrees that the rules allow.
+fn degrees(maze: &Maze, network: &Network) -> std::ops::RangeInclusive<usize> {
+    let (demands, forced) = (maze.demands, network.forced.len());
+    demands.min_length.saturating_sub(forced)..=demands.max_length.min(maze.open_cells() - 1) - forced
 }
 
-impl Packing {
-    pub fn new(maze: &Maze, network: &Network) -> Packing {
-        let step = if maze.goals.iter().all(|&goal| colour(maze, goal) == colour(maze, maze.goals[0])) { 2 } else { 1 };
-        // Two paths differ by some set of the independent loops, so there are at most 2 to their number.
-        let loops = network.links.len() + network.stages.len() - network.junctions.len();
-        Packing { limbs_per_move: (loops + 1).div_ceil(64 * step), step }
-    }
-}
-
-impl crate::solver::Solver for Plan<'_> {
-    fn forecast(&self) -> crate::Forecast {
+impl Solver for Plan<'_> {
+    fn forecast(&self) -> Forecast {
         self.forecast
     }
+
     fn count(&self) -> Result<UBig, Error> {
-        self.total()
+        let work = self.work()?;
+        if work.polynomial.is_some() {
+            return Ok(self.lengths()?.into_iter().map(|(_, paths)| paths).sum());
+        }
+        let weights = Exact::inflated(self.settings.scramble, work.network.links.len());
+        let total = Exact::number(self.contract(&self.run(&weights))?.weight(0, 0));
+        let (count, remainder) = total.div_rem(weights.inflation());
+        assert!(remainder.is_zero(), "every path carries every factor");
+        Ok(count)
     }
+
     fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error> {
-        self.lengths(self.maze, self.monitor)
+        let weights = self.work()?.polynomial.as_ref().expect("the question has polynomials");
+        self.by_length(weights, &self.contract(&self.run(weights))?)
     }
+
     fn extreme(&self) -> Result<Option<Path>, Error> {
-        self.longest(self.maze, self.monitor).map(Some)
+        let (work, is_longest) = (self.work()?, self.question == Question::Longest);
+        let mut found = None;
+        let mut keep = |path| {
+            found = Some(path);
+            std::ops::ControlFlow::Continue(())
+        };
+        if let Some(weights) = &work.polynomial {
+            let run = self.run(weights);
+            let top = self.contract(&run)?;
+            let lengths = self.by_length(weights, &top)?;
+            if let Some((length, _)) = if is_longest { lengths.last() } else { lengths.first() } {
+                self.trace(&run, &top, (&[1], (length - work.network.forced.len()) as u32), 1, 0, &mut keep)?;
+            }
+        } else {
+            self.trace_all(if is_longest { &Extreme::LONGEST } else { &Extreme::SHORTEST }, 1, 0, &mut keep)?;
+        }
+        Ok(found.filter(|path| self.maze.demands.lengths().contains(&path.len())))
     }
-    fn sample(&self, count: u64, seed: u64, sink: crate::solver::Sink) -> Result<(), Error> {
-        self.sample(self.maze, count, seed, self.monitor, sink)
+
+    fn sample(&self, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
+        let Some(weights) = &self.work()?.polynomial else { return self.trace_all(&Exact::COUNT, count, seed, sink) };
+        let (run, (filter, degree)) = (self.run(weights), self.filter(weights)?);
+        self.trace(&run, &self.contract(&run)?, (&filter, degree), count, seed, sink)
     }
+
     fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
-        todo!()
+        let Some(weights) = &self.work()?.polynomial else {
+            return self.heat_by(&Rounded, &[Rounded.one()], |value| value[0], |&part, &all| Rounded::ratio(part, all));
+        };
+        let (filter, degree) = self.filter(weights)?;
+        self.heat_by(weights, &filter, |value| weights.number(value, degree as usize), ratio)
     }
 }
 
 impl Plan<'_> {
-    /// Each length that occurs, ascending, with its number of paths. `maze` is the one that was planned.
-    pub fn lengths(&self, maze: &Maze, monitor: &Monitor) -> Result<Vec<(usize, UBig)>, Error> {
-        let (network, schedule) = self.work()?;
-        let Packing { limbs_per_move, step } = Packing::new(maze, network);
-        let weights = Exact { limbs_per_move };
-        let run = Run::new(&weights, &self.settings, self.memory, monitor, false);
-        let top = run.contract(schedule, &Leaves { links: &network.links, factors: &[] })?;
-        let packed = top.weight(0, 0);
-        let parity = colour(maze, maze.start) + colour(maze, maze.goals[0]);
-        let first = (parity + network.forced.len()) % step;
-        let coefficients = packed.get(first * limbs_per_move..).unwrap_or_default().chunks(step * limbs_per_move);
-        let lengths = (network.forced.len() + first..).step_by(step).zip(coefficients.map(Exact::number));
+    fn run<'r, W: Weights>(&'r self, weights: &'r W) -> Run<'r, W> {
+        Run::new(weights, &self.settings, self.memory, self.monitor, self.question.goes_back())
+    }
+
+    fn contract<'r, W: Weights>(&self, run: &'r Run<W>) -> Result<Table<'r, W>, Error> {
+        let work = self.work()?;
+        run.contract(&work.schedule, &work.network.links)
+    }
+
+    fn by_length(&self, weights: &Polynomial, top: &Table<Polynomial>) -> Result<Vec<(usize, UBig)>, Error> {
+        let (maze, network) = (self.maze, &self.work()?.network);
+        let (forced, step) = (network.forced.len(), maze.length_step());
+        let parity = maze.colour(maze.start) + maze.colour(maze.goals[0]) + forced;
+        let degrees = degrees(maze, network).filter(|degree| (degree + parity).is_multiple_of(step));
+        let lengths = degrees.map(|degree| (degree + forced, weights.number(top.weight(0, 0), degree)));
         Ok(lengths.filter(|(_, paths)| !paths.is_zero()).collect())
     }
 
-    pub fn longest(&self, maze: &Maze, monitor: &Monitor) -> Result<Path, Error> {
-        let mut longest = Path::default();
-        self.trace(&Longest, maze, 1, 0, monitor, |path| {
-            longest = path;
-            ControlFlow::Continue(())
-        })?;
-        Ok(longest)
+    /// A polynomial that moves every allowed degree to the highest, and that degree.
+    fn filter(&self, weights: &Polynomial) -> Result<(Vec<u64>, u32), Error> {
+        let (lowest, highest) = degrees(self.maze, &self.work()?.network).into_inner();
+        Ok((weights.powers(0..=highest - lowest), highest as u32))
     }
 
-    /// Gives `sink` so many uniformly random paths, until it breaks.
-    pub fn sample(
-        &self,
-        maze: &Maze,
-        count: u64,
-        seed: u64,
-        monitor: &Monitor,
-        sink: impl FnMut(Path) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        self.trace(&Exact::COUNT, maze, count, seed, monitor, sink)
+    fn trace_all<W: Traceable>(&self, weights: &W, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
+        let run = self.run(weights);
+        self.trace(&run, &self.contract(&run)?, (&[weights.one()], 0), count, seed, sink)
     }
 
     fn trace<W: Traceable>(
         &self,
-        weights: &W,
-        maze: &Maze,
+        run: &Run<W>,
+        top: &Table<W>,
+        filter: (&[W::Lane], u32),
         count: u64,
         seed: u64,
-        monitor: &Monitor,
-        mut sink: impl FnMut(Path) -> ControlFlow<()>,
+        sink: Sink,
     ) -> Result<(), Error> {
-        let (network, schedule) = self.work()?;
-        let run = Run::new(weights, &self.settings, self.memory, monitor, true);
-        let top = run.contract(schedule, &Leaves { links: &network.links, factors: &[] })?;
+        let (maze, network) = (self.maze, &self.work()?.network);
+        if trimmed(run.weights.coefficient(&run.product(top.weight(0, 0), filter.0), filter.1)).is_empty() {
+            return Ok(());
+        }
         let batch = (MOST_TRACED_MOVES / maze.open_cells()).clamp(1, MOST_TRACED);
         for first in (0..count).step_by(batch) {
             // Each path has a stream of its own, so it depends on neither the threads nor the batches.
             let mut tracers: Vec<_> =
                 (first..count).take(batch).map(|index| Tracer::new(Random::stream(seed, index))).collect();
-            run.trace(&top, &mut tracers)?;
+            run.trace(top, filter, &mut tracers)?;
             let parts = tracers.par_chunks(tracers.len().div_ceil(rayon::current_num_threads()));
             let paths: Vec<Vec<Path>> = parts
                 .map(|tracers| route::paths(maze, network, tracers.iter().map(|tracer| &tracer.links[..])))
                 .collect();
-            if paths.into_iter().flatten().try_for_each(&mut sink).is_break() {
+            if paths.into_iter().flatten().try_for_each(&mut *sink).is_break() {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// `read` gives the number of paths in a weight that has been multiplied by `filter`.
+    fn heat_by<W: Bounded, N: Default + PartialEq + Sync>(
+        &self,
+        weights: &W,
+        filter: &[W::Lane],
+        read: impl Fn(&[W::Lane]) -> N + Sync,
+        ratio: impl Fn(&N, &N) -> f64 + Sync,
+    ) -> Result<Option<Vec<f64>>, Error> {
+        let run = self.run(weights);
+        let top = self.contract(&run)?;
+        let all = read(&run.product(top.weight(0, 0), filter));
+        if all == N::default() {
+            return Ok(None);
+        }
+        let usage = run.usage(top, filter, |part| ratio(&read(part), &all))?;
+        Ok(Some(route::heat(self.maze, &self.work()?.network, &usage)))
     }
 }

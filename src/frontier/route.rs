@@ -1,10 +1,13 @@
-//! From the links that a path uses to its moves.
+//! From links back to the cells and moves of the maze.
 
 use foldhash::HashMap;
 
 use super::network::Network;
 use crate::maze::PASSAGES;
 use crate::{Maze, Move, Path};
+
+/// A share that is so near to 1 may well be 1.
+const ROUNDING: f64 = 1e-9;
 
 /// The path through the pruned `maze` for each set of links.
 pub fn paths<'a>(maze: &Maze, network: &Network, link_sets: impl Iterator<Item = &'a [u32]>) -> Vec<Path> {
@@ -30,16 +33,37 @@ pub fn paths<'a>(maze: &Maze, network: &Network, link_sets: impl Iterator<Item =
     link_sets.map(path).collect()
 }
 
-/// The moves as far as the next choice or goal, and its cell.
-fn follow(maze: &Maze, mut cell: usize, mut step: Move) -> (Vec<Move>, usize) {
-    let mut moves = Vec::new();
-    loop {
-        moves.push(step);
-        cell = maze.neighbour(cell, step);
-        let onward = maze.cells[cell] & PASSAGES & !step.reverse().bit();
-        match Move::first_of(onward) {
-            Some(next) if onward.is_power_of_two() && !maze.is_goal(cell) => step = next,
-            _ => return (moves, cell),
+/// For each cell of the pruned `maze` the share of the paths that visit it, from the share that uses each link.
+pub fn heat(maze: &Maze, network: &Network, usage: &[(u32, f64)]) -> Vec<f64> {
+    let mut shares = vec![0.0; network.links.len()];
+    usage.iter().for_each(|&(link, share)| shares[link as usize] = share);
+    let links = network.links.iter().zip(shares).map(|(link, share)| (link.ends[0], link.moves, share));
+    let mut heat = vec![0.0; maze.cells.len()];
+    // A path that visits a cell makes two moves there, but only one at its ends.
+    for ((cell, step), moves, share) in links.chain(network.forced.iter().map(|&forced| (forced, 1, 1.0))) {
+        let mut from = cell as usize;
+        for (_, to) in corridor(maze, from, step).take(moves as usize) {
+            heat[from] += share / 2.0;
+            heat[to] += share / 2.0;
+            from = to;
         }
     }
+    maze.goals.iter().chain([&maze.start]).for_each(|&end| heat[end] *= 2.0);
+    heat.iter_mut().filter(|share| **share > 1.0 - ROUNDING).for_each(|share| *share = 1.0);
+    heat
+}
+
+/// The moves as far as the next choice or goal, and its cell.
+fn follow(maze: &Maze, cell: usize, step: Move) -> (Vec<Move>, usize) {
+    let mut end = cell;
+    (corridor(maze, cell, step).inspect(|&(_, cell)| end = cell).map(|(step, _)| step).collect(), end)
+}
+
+/// Each move as far as the next choice or goal, and the cell that it leads to.
+fn corridor(maze: &Maze, cell: usize, step: Move) -> impl Iterator<Item = (Move, usize)> {
+    std::iter::successors(Some((step, maze.neighbour(cell, step))), |&(step, cell)| {
+        let onward = maze.cells[cell] & PASSAGES & !step.reverse().bit();
+        let next = Move::first_of(onward).filter(|_| onward.is_power_of_two() && !maze.is_goal(cell))?;
+        Some((next, maze.neighbour(cell, next)))
+    })
 }

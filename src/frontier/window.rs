@@ -17,6 +17,8 @@ pub struct Absorption {
     pub old: [Option<usize>; 2],
     /// The link's two junctions afterwards, in boundary order: their slots and positions, unless they closed.
     pub new: [Option<(Slot, usize)>; 2],
+    /// Whether a path that has not come to each junction must use the link.
+    pub last_chances: [bool; 2],
 }
 
 impl Absorption {
@@ -76,6 +78,9 @@ impl Window {
         } else {
             ([Some(at), None], [gluing.first, Some(link[1 - gluing.b_start])])
         };
+        let is_last_chance =
+            |slot: Slot| link.iter().any(|&end| end.junction == slot.junction && slot.is_last_chance(end));
+        let last_chances = old.map(|position| position.is_some_and(|position| is_last_chance(self.boundary[position])));
         let kept = slots.map(|slot| usize::from(slot.is_some()));
         let positions = match old {
             // The link spans the two ends of the list.
@@ -90,7 +95,7 @@ impl Window {
         for (slot, position) in order.into_iter().filter_map(|i| new[i]) {
             self.boundary.insert(position, slot);
         }
-        let absorption = Absorption { gluing, old, new };
+        let absorption = Absorption { gluing, old, new, last_chances };
         self.touched = absorption.rearrange(self.touched, 1, [1, 1]);
         Some(absorption)
     }

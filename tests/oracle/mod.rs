@@ -103,6 +103,13 @@ impl Grid {
         places
     }
 
+    /// For each cell in reading order, the share of `paths` that visit it.
+    pub fn shares(&self, paths: &[String]) -> Vec<f64> {
+        let mut visits = vec![0; self.height() * self.width()];
+        paths.iter().flat_map(|path| self.trail(path)).for_each(|(row, col)| visits[row * self.width() + col] += 1);
+        visits.into_iter().map(|visits| f64::from(visits) / paths.len() as f64).collect()
+    }
+
     /// Every path that passes `filter`, in order.
     pub fn paths_under(&self, filter: &Filter) -> Vec<String> {
         let open_cells = self.open.iter().flatten().filter(|&&is_open| is_open).count();

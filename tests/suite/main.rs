@@ -14,5 +14,6 @@ mod pictures;
 mod published;
 mod questions;
 mod reading;
+mod rules;
 mod spellings;
 mod symmetry;

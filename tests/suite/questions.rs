@@ -9,7 +9,7 @@ use crate::configurations;
 use crate::grids::{Dice, open_maze, small_grid, to_maze};
 use crate::oracle::Grid;
 
-fn samples(maze: &Maze, options: &Options, count: u64, seed: u64) -> Vec<String> {
+pub fn samples(maze: &Maze, options: &Options, count: u64, seed: u64) -> Vec<String> {
     let mut paths = Vec::new();
     let keep = |path: ratmaze::Path| {
         paths.push(path.to_string());
@@ -41,23 +41,24 @@ fn small_mazes_match_the_oracle() {
     }
 }
 
+/// By chi-squared. `paths` are all that the maze has, in order.
+pub fn assert_uniform(maze: &Maze, paths: &[String], options: &Options, seed: u64) {
+    const EACH: usize = 30;
+    let mut seen = vec![0.0; paths.len()];
+    for path in samples(maze, options, (EACH * paths.len()) as u64, seed) {
+        seen[paths.binary_search(&path).unwrap()] += 1.0;
+    }
+    let chi_squared: f64 = seen.iter().map(|seen| (seen - EACH as f64).powi(2) / EACH as f64).sum();
+    let freedom = paths.len() as f64 - 1.0;
+    assert!((chi_squared - freedom).abs() < 4.5 * (2.0 * freedom).sqrt(), "{chi_squared} on {freedom}: {options:?}");
+}
+
 #[test]
 fn samples_are_uniform() {
-    const EACH: usize = 30;
     let two_goals = Grid { start: (1, 1), goals: vec![(3, 3), (0, 4)], ..Grid::open(4, 5) };
     for (grid, seed) in [Grid::open(4, 4), two_goals].iter().zip(0..) {
-        let paths = grid.paths();
         for options in configurations::frontier(seed).iter().step_by(5) {
-            let mut seen = vec![0.0; paths.len()];
-            for path in samples(&to_maze(grid), options, (EACH * paths.len()) as u64, seed) {
-                seen[paths.binary_search(&path).unwrap()] += 1.0;
-            }
-            let chi_squared: f64 = seen.iter().map(|seen| (seen - EACH as f64).powi(2) / EACH as f64).sum();
-            let freedom = paths.len() as f64 - 1.0;
-            assert!(
-                (chi_squared - freedom).abs() < 4.5 * (2.0 * freedom).sqrt(),
-                "{chi_squared} on {freedom}: {options:?}"
-            );
+            assert_uniform(&to_maze(grid), &grid.paths(), options, seed);
         }
     }
 }

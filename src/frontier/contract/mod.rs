@@ -3,6 +3,7 @@
 mod join;
 mod layout;
 mod origin;
+mod outside;
 mod storage;
 mod sweep;
 mod table;
@@ -11,7 +12,7 @@ mod trace;
 use std::sync::atomic::{AtomicU32, Ordering::AcqRel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::boundary::{Boundary, FarEnd, Kind};
@@ -23,14 +24,13 @@ use super::weights::Weights;
 use crate::{Error, Monitor};
 use origin::{Making, Origin};
 use storage::{Budget, Storage};
-use table::Table;
+pub use table::Table;
 pub use trace::Tracer;
 
 /// One contraction, and all that its workers share.
 pub struct Run<'a, W: Weights> {
-    weights: &'a W,
+    pub weights: &'a W,
     settings: &'a Settings,
-    level: Level,
     monitor: &'a Monitor,
     /// Whether each table keeps those that it was made from.
     keeps_origins: bool,
@@ -48,12 +48,6 @@ struct Worker<Lane> {
     scratch: sweep::Scratch<Lane>,
 }
 
-/// The links, and a factor for some of them that applies whether or not they are used.
-pub struct Leaves<'a, Lane> {
-    pub links: &'a [Link],
-    pub factors: &'a [(Vec<Lane>, u64)],
-}
-
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -61,14 +55,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<'a, W: Weights> Run<'a, W> {
     pub fn new(weights: &'a W, settings: &'a Settings, memory: u64, monitor: &'a Monitor, keeps_origins: bool) -> Self {
         let workers = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        let (level, budget) = (settings.level, Budget::new(memory));
         Run {
             weights,
             settings,
-            level,
             monitor,
             keeps_origins,
-            budget,
+            budget: Budget::new(memory),
             maps: Maps::default(),
             splits: Default::default(),
             workers,
@@ -85,11 +77,11 @@ impl<'a, W: Weights> Run<'a, W> {
     }
 
     /// The last table, whose one weight is that of all paths.
-    pub fn contract(&self, schedule: &Schedule, leaves: &Leaves<W::Lane>) -> Result<Table<'_, W>, Error> {
+    pub fn contract(&self, schedule: &Schedule, links: &[Link]) -> Result<Table<'_, W>, Error> {
         let tasks = &schedule.tasks;
         let results: Vec<Mutex<Option<Box<Table<W>>>>> = tasks.iter().map(|_| Mutex::default()).collect();
         let perform = |index: usize| {
-            let table = self.perform(schedule, index, leaves, |task| lock(&results[task]).take())?;
+            let table = self.perform(schedule, index, links, |task| lock(&results[task]).take())?;
             *lock(&results[index]) = Some(Box::new(table));
             Ok::<(), Error>(())
         };
@@ -117,7 +109,7 @@ impl<'a, W: Weights> Run<'a, W> {
         &'r self,
         schedule: &Schedule,
         task: usize,
-        leaves: &Leaves<W::Lane>,
+        links: &[Link],
         result_of: impl Fn(usize) -> Option<Box<Table<'r, W>>>,
     ) -> Result<Table<'r, W>, Error> {
         self.monitor.check()?;
@@ -127,14 +119,14 @@ impl<'a, W: Weights> Run<'a, W> {
         let share = |cost: f64| cost / schedule.cost.max(1.0);
         for &op in &schedule.ops[task.ops.clone()] {
             let table = match op {
-                Op::Link { index, stage_exits } => self.leaf(leaves, index as usize, stage_exits),
+                Op::Link { index, stage_exits } => self.leaf(&links[index as usize], index, stage_exits),
                 Op::Task(other) => *result_of(other as usize).expect("a task runs after its inputs"),
                 Op::SmallJoin => join::join(self, pop(&mut stack), pop(&mut stack), true, 0.0)?,
                 Op::Join { cost } => join::join(self, pop(&mut stack), pop(&mut stack), false, share(cost.into()))?,
                 Op::Pass(index) => {
                     let pass = &schedule.passes[index as usize];
-                    let links = stack.split_off(stack.len() - pass.links);
-                    sweep::sweep(self, pop(&mut stack), links, pass, &mut spare, share(pass.cost))?
+                    let taken = stack.split_off(stack.len() - pass.links);
+                    sweep::sweep(self, pop(&mut stack), taken, pass, &mut spare, share(pass.cost))?
                 }
                 Op::Multiply => self.multiply(pop(&mut stack), pop(&mut stack))?,
             };
@@ -145,37 +137,22 @@ impl<'a, W: Weights> Run<'a, W> {
     }
 
     /// A link has at most two states: unused, and used.
-    fn leaf(&self, leaves: &Leaves<W::Lane>, index: usize, stage_exits: u32) -> Table<'_, W> {
-        let Link { role, boundary, moves, .. } = &leaves.links[index];
-        let exits = u32::from(*role == Role::Exit);
-        let far_end = FarEnd::of(exits, stage_exits);
-        let may_idle = far_end != FarEnd::Inside && boundary.iter().all(|slot| slot.kind() != Kind::Fixed);
-        let states = usize::from(may_idle) + usize::from(*role != Role::Stub);
-        let one = [self.weights.one()];
-        let (factor, bits) = leaves.factors.get(index).map_or((&one[..], 0), |(factor, bits)| (factor, *bits));
-        let corridor = self.weights.corridor(*moves).filter(|_| *role != Role::Stub);
-        let (last, bits) = corridor.as_ref().map_or((factor, bits), |(weight, bits)| (weight, *bits));
-        let bits = bits + u64::from(states == 2);
+    fn leaf(&self, link: &Link, index: u32, stage_exits: u32) -> Table<'_, W> {
+        let exits = u32::from(link.role == Role::Exit);
+        let is_bound = link.boundary.iter().any(|slot| slot.kind() == Kind::Fixed);
+        let has_states = [FarEnd::of(exits, stage_exits) != FarEnd::Inside && !is_bound, link.role != Role::Stub];
+        let (one, own) = ([self.weights.one()], self.weights.link(index as usize, link.moves));
+        let ([unused, used], bits) =
+            own.as_ref().map_or(([&one[..]; 2], 0), |([unused, used], bits)| ([unused, used], *bits));
+        let values = [if link.required { &[] } else { unused }, used];
+        let bits = bits + u64::from(has_states == [true; 2]);
         let stride = self.weights.stride(bits);
-        let mut lanes = vec![W::Lane::default(); states * stride];
-        for (weight, value) in lanes.chunks_exact_mut(stride).rev().zip([last, factor]) {
-            weight[..value.len()].copy_from_slice(value);
+        let mut lanes = Vec::with_capacity(2 * stride);
+        for (value, _) in values.into_iter().zip(has_states).filter(|&(_, has_state)| has_state) {
+            lanes.extend(value.iter().copied().chain(std::iter::repeat(W::Lane::default())).take(stride));
         }
-        let (boundary, lanes) = (boundary.as_slice().into(), Storage::Heap(lanes));
-        let origin = self.origin(Making::Link(index as u32), []);
-        Table {
-            boundary,
-            seating: None,
-            exits,
-            stage_exits,
-            far_end,
-            states,
-            bits,
-            stride,
-            spacing: stride,
-            lanes,
-            origin,
-        }
+        let origin = self.origin(Making::Link(index), []);
+        Table::plain(link.boundary.as_slice().into(), [exits, stage_exits], bits, stride, Storage::Heap(lanes), origin)
     }
 
     /// The table of a whole stage has one state.
@@ -185,21 +162,13 @@ impl<'a, W: Weights> Run<'a, W> {
         let bits = a.bits + b.bits;
         let stride = self.weights.stride(bits);
         let mut lanes = self.budget.zeros(stride)?;
-        dispatch!(self.level, simd => self.weights.add_product(simd, &mut lanes, a.weight(0, 0), b.weight(0, 0)));
-        let Table { exits, stage_exits, far_end, states, .. } = a;
-        let (boundary, origin) = (Boundary::new(), self.origin(Making::Product, [a, b]));
-        Ok(Table {
-            boundary,
-            seating: None,
-            exits,
-            stage_exits,
-            far_end,
-            states,
-            bits,
-            stride,
-            spacing: stride,
-            lanes,
-            origin,
-        })
+        dispatch!(self.settings.level, simd => self.weights.add_product(simd, &mut lanes, a.weight(0, 0), b.weight(0, 0)));
+        Ok(Table::plain(Boundary::new(), [0, 0], bits, stride, lanes, self.origin(Making::Product, [a, b])))
+    }
+
+    pub fn product(&self, one: &[W::Lane], other: &[W::Lane]) -> Vec<W::Lane> {
+        let mut product = vec![W::Lane::default(); self.weights.stride(64 * (one.len() + other.len()) as u64)];
+        dispatch!(self.settings.level, simd => self.weights.add_product(simd, &mut product, one, other));
+        product
     }
 }

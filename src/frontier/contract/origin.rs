@@ -7,8 +7,8 @@ use crate::frontier::weights::Weights;
 pub enum Making {
     /// From the link with this index in the network, and no inputs.
     Link(u32),
-    /// From the larger table and the smaller.
-    Join,
+    /// From the larger table and the smaller, by a recipe if it is small.
+    Join { small: bool },
     /// From a table and then its links.
     Pass,
     /// From two stages.

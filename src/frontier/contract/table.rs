@@ -31,7 +31,25 @@ pub struct Table<'a, W: Weights> {
     pub origin: Option<Box<Origin<'a, W>>>,
 }
 
-impl<W: Weights> Table<'_, W> {
+impl<'a, W: Weights> Table<'a, W> {
+    /// A table whose weights fill `lanes` in the plain layout.
+    pub fn plain(
+        boundary: Boundary,
+        [exits, stage_exits]: [u32; 2],
+        bits: u64,
+        stride: usize,
+        lanes: Storage<'a, W::Lane>,
+        origin: Option<Box<Origin<'a, W>>>,
+    ) -> Self {
+        let (far_end, states, spacing) = (FarEnd::of(exits, stage_exits), lanes.len() / stride, stride);
+        Table { boundary, seating: None, exits, stage_exits, far_end, states, bits, stride, spacing, lanes, origin }
+    }
+
+    /// In the table of a link. A pruned maze has no link that cannot be used.
+    pub fn used_state(&self) -> usize {
+        self.states - 1
+    }
+
     pub fn layout(&self) -> Layout {
         Layout::new(&self.boundary, self.seating.as_deref(), self.far_end)
     }

@@ -1,7 +1,7 @@
 //! Follows paths from the last table back to the links. Each state's weight is a sum of terms, and a path
 //! picks one of them by their weights, which gives it a state in each table that the term came from.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::origin::Making;
@@ -13,6 +13,13 @@ use crate::random::Random;
 
 /// Fewer paths than this are not worth another worker in a pass.
 const TRACED_TOGETHER: usize = 64;
+
+/// Where a path is in a table: a state, and a degree of its weight.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub state: u32,
+    pub degree: u32,
+}
 
 /// One path on its way down.
 pub struct Tracer<Lane> {
@@ -28,78 +35,113 @@ impl<Lane: Default + Clone> Tracer<Lane> {
         Tracer { random, links: Vec::new(), threshold: Vec::new(), sum: Vec::new() }
     }
 
-    /// Picks one of the `terms` of `total`, each the product of the two weights that `factors` gives.
+    /// Picks one of the `terms` of `total` at `degree`, each the product of the two weights that `factors` gives.
+    /// With it come the degrees of those two.
     pub(super) fn pick<'t, W: Traceable<Lane = Lane>, T>(
         &mut self,
-        (weights, level): (&W, Level),
-        total: &[Lane],
+        run: &Run<W>,
+        (total, degree): (&[Lane], u32),
         terms: &'t [T],
         factors: impl Fn(&'t T) -> [&'t [Lane]; 2],
-    ) -> &'t T
+    ) -> (&'t T, [u32; 2])
     where
         Lane: 't,
     {
-        let (last, others) = terms.split_last().expect("a state with a weight has a term");
-        if others.is_empty() {
-            return last;
-        }
+        let (weights, total) = (run.weights, run.weights.coefficient(total, degree));
+        let splits = |term: &'t T| weights.splits(factors(term), degree).map(move |split| (term, split));
+        let mut choices = terms.iter().flat_map(splits).peekable();
         self.threshold.clear();
-        weights.threshold(total, &mut self.random, &mut self.threshold);
-        self.sum.clear();
-        self.sum.resize(total.len(), Lane::default());
-        let passes = |term: &&'t T| {
-            let [one, other] = factors(term);
-            dispatch!(level, simd => weights.add_product(simd, &mut self.sum, one, other));
-            weights.passes(&self.sum, &self.threshold)
-        };
-        others.iter().find(passes).unwrap_or(last)
+        loop {
+            let (term, (part, [one, other])) = choices.next().expect("a state with a weight has a term");
+            if choices.peek().is_some() {
+                if self.threshold.is_empty() {
+                    weights.threshold(total, &mut self.random, &mut self.threshold);
+                    self.sum.clear();
+                    self.sum.resize(total.len(), Lane::default());
+                }
+                dispatch!(run.settings.level, simd => weights.add_product(simd, &mut self.sum, one, other));
+                if !weights.passes(&self.sum, &self.threshold) {
+                    continue;
+                }
+            }
+            return (term, [part, degree - part]);
+        }
+    }
+
+    /// Divides a degree of `product` between its two factors.
+    pub(super) fn divide<W: Traceable<Lane = Lane>>(
+        &mut self,
+        run: &Run<W>,
+        product: (&[Lane], u32),
+        factors: [&[Lane]; 2],
+    ) -> [u32; 2] {
+        self.pick(run, product, &[()], |_| factors).1
     }
 }
 
 impl<W: Traceable> Run<'_, W> {
-    /// Gives each tracer the links of a path. `top` is the last table of a run that keeps origins.
-    pub fn trace(&self, top: &Table<W>, tracers: &mut [Tracer<W::Lane>]) -> Result<(), Error> {
-        let mut todo = vec![(top, vec![0u32; tracers.len()])];
-        while let Some((table, states)) = todo.pop() {
+    /// Gives each tracer the links of a path. `top` is the last table of a run that keeps origins. The paths are
+    /// those counted at `degree` in its weight times `filter`, and there are some.
+    pub fn trace(
+        &self,
+        top: &Table<W>,
+        (filter, degree): (&[W::Lane], u32),
+        tracers: &mut [Tracer<W::Lane>],
+    ) -> Result<(), Error> {
+        let total = self.product(top.weight(0, 0), filter);
+        let enter = |tracer: &mut Tracer<W::Lane>| Place {
+            state: 0,
+            degree: tracer.divide(self, (&total, degree), [top.weight(0, 0), filter])[0],
+        };
+        let mut todo: Vec<(_, Vec<Place>)> = vec![(top, tracers.iter_mut().map(enter).collect())];
+        while let Some((table, places)) = todo.pop() {
             self.monitor.check()?;
             let origin = table.origin.as_ref().expect("the run keeps origins");
             let inputs = &origin.inputs;
-            let input_states: Vec<Vec<u32>> = match origin.making {
+            let input_places: Vec<Vec<Place>> = match origin.making {
                 Making::Link(index) => {
-                    // The used state is the last. A pruned maze has no link without one.
-                    let users = tracers.iter_mut().zip(states).filter(|(_, state)| *state as usize + 1 == table.states);
+                    let users =
+                        tracers.iter_mut().zip(places).filter(|(_, at)| at.state as usize == table.used_state());
                     users.for_each(|(tracer, _)| tracer.links.push(index));
                     continue;
                 }
-                Making::Product => vec![states.clone(), states],
-                Making::Join => {
-                    let products = join::products(self, [&inputs[0], &inputs[1]], table, &states);
-                    let factors = |&(b, a, _): &(u32, u32, u32)| {
-                        [inputs[0].weight(a as usize, 0), inputs[1].weight(b as usize, 0)]
-                    };
-                    let pick = |(tracer, state): (&mut Tracer<W::Lane>, u32)| {
-                        let terms = &products[products.partition_point(|product| product.2 < state)..];
-                        let terms = &terms[..terms.partition_point(|product| product.2 == state)];
-                        let &(b, a, _) =
-                            tracer.pick((self.weights, self.level), table.weight(state as usize, 0), terms, factors);
-                        (a, b)
-                    };
-                    let (a, b) = tracers.iter_mut().zip(states).map(pick).unzip();
-                    vec![a, b]
+                Making::Product => self.trace_products(table, &[(0, 0, 0)], tracers, places),
+                Making::Join { small } => {
+                    let states = places.iter().map(|place| place.state);
+                    let products = join::products(self, [&inputs[0], &inputs[1]], table, small, states);
+                    self.trace_products(table, &products, tracers, places)
                 }
                 Making::Pass => {
                     let rewind = sweep::Rewind::new(self, inputs, table);
-                    let picked = tracers.par_iter_mut().zip(states).with_min_len(TRACED_TOGETHER);
+                    let picked = tracers.par_iter_mut().zip(places).with_min_len(TRACED_TOGETHER);
                     let picked: Vec<_> = picked
-                        .map_init(Default::default, |ways, (tracer, state)| rewind.pick(tracer, state, ways))
+                        .map_init(Default::default, |ways, (tracer, place)| rewind.pick(tracer, place, ways))
                         .collect();
-                    (0..inputs.len())
-                        .map(|input| picked.iter().map(|&picked| rewind.state_of(input, picked)).collect())
-                        .collect()
+                    (0..inputs.len()).map(|input| picked.iter().map(|places| places[input]).collect()).collect()
                 }
             };
-            todo.extend(inputs.iter().zip(input_states));
+            todo.extend(inputs.iter().zip(input_places));
         }
         Ok(())
+    }
+
+    /// The places in the two inputs of `table`. `products` are sorted by their state of it.
+    fn trace_products(
+        &self,
+        table: &Table<W>,
+        products: &[join::Product],
+        tracers: &mut [Tracer<W::Lane>],
+        places: Vec<Place>,
+    ) -> Vec<Vec<Place>> {
+        let inputs = table.origin.as_ref().map_or(&[][..], |origin| &origin.inputs);
+        let factors = |&(b, a, _): &join::Product| [inputs[0].weight(a as usize, 0), inputs[1].weight(b as usize, 0)];
+        let pick = |(tracer, Place { state, degree }): (&mut Tracer<W::Lane>, Place)| {
+            let terms = &products[products.partition_point(|product| product.2 < state)..];
+            let terms = &terms[..terms.partition_point(|product| product.2 == state)];
+            let (&(b, a, _), degrees) = tracer.pick(self, (table.weight(state as usize, 0), degree), terms, factors);
+            (Place { state: a, degree: degrees[0] }, Place { state: b, degree: degrees[1] })
+        };
+        let (a, b) = tracers.iter_mut().zip(places).map(pick).unzip();
+        vec![a, b]
     }
 }

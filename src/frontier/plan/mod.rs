@@ -24,11 +24,10 @@ pub use tree::{Id, Node, Tree};
 /// A sweep along it would add its ever longer numbers once for each rung.
 const LONG_LADDER: usize = 10_000;
 
-/// Gives the trees the longer weights of a question in which each move shifts them by `bits_per_move`.
-pub fn lengthen(tree: &mut Tree, tops: &[Id], network: &Network, bits_per_move: f32) {
+/// Gives the trees other weights than counts. `bits` gives their length, from a piece and the moves in its links.
+pub fn reweigh(tree: &mut Tree, tops: &[Id], network: &Network, bits: impl Fn(&Piece, f32) -> f32) {
     for &top in tops {
         let (joins, links) = tree.split(top, |_| false);
-        // A path can use all but about one link of each face.
         let mut moves = foldhash::HashMap::default();
         for id in links.into_iter().chain(joins.into_iter().rev()) {
             let node = &mut tree.nodes[id as usize];
@@ -36,7 +35,7 @@ pub fn lengthen(tree: &mut Tree, tops: &[Id], network: &Network, bits_per_move: 
                 node.children.map_or_else(|| network.links[id as usize].moves as f32, |[a, b]| moves[&a] + moves[&b]);
             moves.insert(id, all);
             let (time, limbs) = (node.time(), node.piece.limbs());
-            node.piece.bits += bits_per_move * (all - node.piece.faces());
+            node.piece.bits = bits(&node.piece, all);
             node.cost = time * node.piece.limbs() / limbs * node.piece.crowding();
         }
     }

@@ -10,6 +10,7 @@ use super::plan::cost::{self, MAX_RECIPE, Method};
 use super::plan::{Id, Tree};
 use super::settings::Settings;
 use crate::random::Random;
+use crate::solver::Question;
 pub use passes::Pass;
 
 /// Tasks that need more memory run one at a time, each on all workers.
@@ -17,6 +18,8 @@ const LIGHT_BYTES: f64 = 32e6;
 
 /// The keys of a window when paths are to be traced back through it, as the ways into a state multiply with its links.
 const TRACED_KEYS: f64 = 30.0;
+/// And when a pass is to be transposed, which keeps every register.
+const TRANSPOSED_KEYS: f64 = 100.0;
 
 #[derive(Clone, Copy)]
 pub enum Op {
@@ -57,8 +60,8 @@ pub struct Schedule {
     pub tasks: Vec<Task>,
     pub cost: f64,
     pub width: usize,
-    /// The states of all tables together, and their bytes if they hold counts.
-    pub kept_states: f64,
+    pub widest_states: f64,
+    /// The bytes of all tables together.
     pub kept_bytes: f64,
 }
 
@@ -81,7 +84,7 @@ enum Todo {
 struct Builder<'a> {
     tree: &'a Tree,
     settings: &'a Settings,
-    keeps_origins: bool,
+    question: Question,
     random: Option<Random>,
     schedule: Schedule,
     ops: Vec<Op>,
@@ -90,12 +93,12 @@ struct Builder<'a> {
 }
 
 impl Schedule {
-    pub fn new(network: &Network, tree: &Tree, tops: &[Id], settings: &Settings, keeps_origins: bool) -> Schedule {
+    pub fn new(network: &Network, tree: &Tree, tops: &[Id], settings: &Settings, question: Question) -> Schedule {
         let random = (settings.scramble != 0).then(|| Random::new(settings.scramble));
         let mut builder = Builder {
             tree,
             settings,
-            keeps_origins,
+            question,
             random,
             schedule: Schedule::default(),
             ops: Vec::new(),
@@ -114,7 +117,7 @@ impl Schedule {
     }
 
     fn note(&mut self, states: f64, bytes: f64) {
-        self.kept_states += states;
+        self.widest_states = self.widest_states.max(states);
         self.kept_bytes += bytes;
     }
 
@@ -189,12 +192,14 @@ impl Builder<'_> {
         }
         steps.reverse();
         let forced_keys = self.random.as_mut().map(|random| random.scale(4.0, 200.0));
+        let most_keys = if self.question == Question::Heat { TRANSPOSED_KEYS } else { TRACED_KEYS };
+        let keeps_origins = self.question.goes_back();
         let forced_keys =
-            if self.keeps_origins { Some(forced_keys.unwrap_or(f64::MAX).min(TRACED_KEYS)) } else { forced_keys };
+            if keeps_origins { Some(forced_keys.unwrap_or(f64::MAX).min(most_keys)) } else { forced_keys };
         let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys);
         for (pass, &(states, bytes)) in sweep.passes.iter_mut().zip(&sweep.sizes) {
             self.schedule.note(states, bytes);
-            if self.keeps_origins {
+            if keeps_origins {
                 (pass.in_place, pass.room_bits, pass.reserve) = (false, 0, None);
             }
         }

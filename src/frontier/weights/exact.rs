@@ -1,9 +1,10 @@
 //! Whole numbers of any size, as 64-bit limbs with the lowest first.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 use fearless_simd::{prelude::*, u64x8};
 
-use super::{Traceable, Weights, trimmed};
+use super::{LinkWeights, Traceable, Weights, trimmed};
 use crate::random::Random;
 
 /// From so many limbs in the shorter factor, and limb products, `dashu`'s faster loops repay its allocations.
@@ -11,12 +12,33 @@ const LONG_FACTOR: usize = 6;
 const LONG_PRODUCT: usize = 300;
 
 pub struct Exact {
-    /// Each move shifts a path's weight up by so many limbs, which sorts the paths by length.
-    pub limbs_per_move: usize,
+    /// Factors for the first links, used or not, which give a tiny maze long numbers and long carries.
+    factors: Vec<UBig>,
 }
 
 impl Exact {
-    pub const COUNT: Exact = Exact { limbs_per_move: 0 };
+    pub const COUNT: Exact = Exact { factors: Vec::new() };
+
+    /// With factors drawn from `scramble`, unless it is 0.
+    pub fn inflated(scramble: u64, links: usize) -> Exact {
+        let mut random = Random::new(scramble);
+        let factor = |_| {
+            let limbs = [1, 1, 2, 7, 70][random.below(5)];
+            match random.below(12) {
+                0 => (UBig::ONE << (64 * limbs)) - 1u8,
+                1 => UBig::from_words(&(0..limbs).map(|_| random.word() | 1).collect::<Vec<_>>()),
+                // Three of these sum to just over a power of two, so a carry ripples through every limb.
+                2 => (UBig::ONE << (64 * limbs)) / 3u8 + 1u8,
+                _ => UBig::ONE,
+            }
+        };
+        Exact { factors: (0..if scramble == 0 { 0 } else { links.min(64) }).map(factor).collect() }
+    }
+
+    /// The weight of one path.
+    pub fn inflation(&self) -> UBig {
+        self.factors.iter().product()
+    }
 
     pub fn number(limbs: &[u64]) -> UBig {
         UBig::from_words(limbs)
@@ -30,9 +52,8 @@ impl Weights for Exact {
         1
     }
 
-    fn corridor(&self, moves: u32) -> Option<(Vec<u64>, u64)> {
-        let shift = self.limbs_per_move * moves as usize;
-        (shift > 0).then(|| (std::iter::repeat_n(0, shift).chain([1]).collect(), 64 * shift as u64))
+    fn link(&self, index: usize, _moves: u32) -> Option<LinkWeights<u64>> {
+        self.factors.get(index).map(|factor| ([(); 2].map(|()| factor.as_words().to_vec()), factor.bit_len() as u64))
     }
 
     fn stride(&self, bits: u64) -> usize {
@@ -75,15 +96,8 @@ impl Weights for Exact {
     }
 
     #[inline(always)]
-    fn add_product<S: Simd>(&self, simd: S, mut sum: &mut [u64], run: &[u64], factor: &[u64]) {
-        let (run, mut factor) = (trimmed(run), trimmed(factor));
-        if self.limbs_per_move > 0 && !run.is_empty() {
-            let shift = factor.iter().take_while(|&&limb| limb == 0).count();
-            (sum, factor) = (&mut sum[shift..], &factor[shift..]);
-            if factor == [1] {
-                return self.add(simd, sum, run);
-            }
-        }
+    fn add_product<S: Simd>(&self, _simd: S, sum: &mut [u64], run: &[u64], factor: &[u64]) {
+        let (run, factor) = (trimmed(run), trimmed(factor));
         let (long, short) = if run.len() >= factor.len() { (run, factor) } else { (factor, run) };
         if short.len() >= LONG_FACTOR && short.len() * long.len() >= LONG_PRODUCT {
             return add_long_product(sum, long, short);

@@ -12,22 +12,31 @@ use crate::frontier::contract::{Run, lock};
 use crate::frontier::pattern::{DEAD, MAX_ENDS};
 use crate::frontier::weights::{Weights, trimmed};
 
-struct Multiplier<'a, W: Weights, S> {
-    simd: S,
-    weights: &'a W,
+/// A block of the larger table, and above it the changed copies that a walk asks for.
+pub struct Stack<'a, W: Weights, S> {
+    pub simd: S,
+    pub weights: &'a W,
     a: &'a Table<'a, W>,
-    b: &'a Table<'a, W>,
-    c: &'a Shared<'a, W::Lane>,
-    c_stride: usize,
-    /// The stride of the blocks in `stack`. Their weights are sums of `a`'s, so its bound holds for them.
+    /// The weights are sums of `a`'s, so its bound holds for them.
     stride: usize,
-    stack: &'a mut [Vec<W::Lane>],
+    blocks: &'a mut [Vec<W::Lane>],
 }
 
-impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
+impl<'a, W: Weights, S: Simd> Stack<'a, W, S> {
     #[inline(always)]
-    fn load(&mut self, first: usize, map: &[u32]) {
-        let (block, stride) = (&mut self.stack[0], self.stride);
+    pub fn new(simd: S, weights: &'a W, a: &'a Table<'a, W>, blocks: &'a mut Vec<Vec<W::Lane>>) -> Self {
+        blocks.resize(MAX_ENDS / 2 + 2, Vec::new());
+        Stack { simd, weights, a, stride: a.stride.min(weights.stride(a.bits)), blocks }
+    }
+
+    #[inline(always)]
+    pub fn weights_at(&self, depth: usize) -> impl Iterator<Item = &[W::Lane]> {
+        self.blocks[depth].chunks_exact(self.stride)
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, first: usize, map: &[u32]) {
+        let (block, stride) = (&mut self.blocks[0], self.stride);
         block.resize(map.len() * stride, W::Lane::default());
         for (from, &to) in map.iter().enumerate() {
             block[to as usize * stride..][..stride].copy_from_slice(&self.a.weight(first, from)[..stride]);
@@ -35,8 +44,8 @@ impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
     }
 
     #[inline(always)]
-    fn connect(&mut self, depth: usize, map: &[u32], len: usize) {
-        let (below, above) = self.stack.split_at_mut(depth + 1);
+    pub fn connect(&mut self, depth: usize, map: &[u32], len: usize) {
+        let (below, above) = self.blocks.split_at_mut(depth + 1);
         let (block, stride) = (&mut above[0], self.stride);
         block.clear();
         block.resize(len * stride, W::Lane::default());
@@ -46,6 +55,25 @@ impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
             }
         }
     }
+}
+
+struct Multiplier<'a, W: Weights, S> {
+    stack: Stack<'a, W, S>,
+    b: &'a Table<'a, W>,
+    c: &'a Shared<'a, W::Lane>,
+    c_stride: usize,
+}
+
+impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
+    #[inline(always)]
+    fn load(&mut self, first: usize, map: &[u32]) {
+        self.stack.load(first, map);
+    }
+
+    #[inline(always)]
+    fn connect(&mut self, depth: usize, map: &[u32], len: usize) {
+        self.stack.connect(depth, map, len);
+    }
 
     #[allow(unsafe_code)]
     #[inline(always)]
@@ -54,12 +82,12 @@ impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
         if factor.is_empty() {
             return;
         }
-        for (weight, &to) in self.stack[depth].chunks_exact(self.stride).zip(map) {
+        for (weight, &to) in self.stack.weights_at(depth).zip(map) {
             let start = (first + to as usize) * self.c_stride;
             // SAFETY: the worker has either a copy of `c` to itself, or one of the walk's `a_keys`,
             // which no other worker has and which is part of every key of `c` that it writes.
             let sum = unsafe { self.c.block(start..start + self.c_stride) };
-            self.weights.add_product(self.simd, sum, weight, factor);
+            self.stack.weights.add_product(self.stack.simd, sum, weight, factor);
         }
     }
 }
@@ -74,8 +102,7 @@ pub fn multiply<W: Weights>(
     share: f64,
 ) -> Result<(), Error> {
     let weights = run.weights;
-    let stride = a.stride.min(weights.stride(a.bits));
-    let scratch = || (vec![Vec::new(); MAX_ENDS / 2 + 2], Vec::new());
+    let scratch = || (Vec::new(), Vec::new());
     let share = share / (walk.a_keys.len() * walk.major.len()) as f64;
     let visit = |(stack, map): &mut (Vec<Vec<W::Lane>>, Vec<u32>),
                  c: &Shared<W::Lane>,
@@ -84,8 +111,8 @@ pub fn multiply<W: Weights>(
         for &keys in keys {
             for &major in majors {
                 run.monitor.check()?;
-                dispatch!(run.level, simd => {
-                    walk.visit(keys, major, map, &mut Multiplier { simd, weights, a, b, c, c_stride, stride, stack });
+                dispatch!(run.settings.level, simd => {
+                    walk.visit(keys, major, map, &mut Multiplier { stack: Stack::new(simd, weights, a, stack), b, c, c_stride });
                 });
             }
         }
@@ -104,7 +131,7 @@ pub fn multiply<W: Weights>(
         let mut part = run.budget.zeros(len)?;
         visit(&mut scratch(), &Shared::new(&mut part), &walk.a_keys, majors)?;
         let mut sum = lock(&sum);
-        dispatch!(run.level, simd => weights.add(simd, &mut sum, &part));
+        dispatch!(run.settings.level, simd => weights.add(simd, &mut sum, &part));
         Ok(())
     })
 }

@@ -11,17 +11,17 @@ use crate::frontier::weights::{Weights, trimmed};
 
 /// All that a walk depends on.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Shape([u64; 3]);
+pub struct Shape([u64; 4]);
 
 impl Shape {
-    pub fn new(a: &[Slot], b: &[Slot], gluing: &Gluing, far_ends: [FarEnd; 3]) -> Shape {
+    pub fn new(a: &[Slot], b: &[Slot], gluing: &Gluing, last_chances: u32, far_ends: [FarEnd; 3]) -> Shape {
         let radices =
             |slots: &[Slot]| slots.iter().fold(0, |packed, slot| packed << 2 | slot.kind().digits().len() as u64);
         let corner = |slot: Option<Slot>| slot.map_or(0, |slot| 1 + slot.kind() as u8);
         let [a_end, b_end, c_end] = far_ends.map(|far_end| far_end as u8);
         let (a_start, b_start, shared) = (gluing.a_start as u8, gluing.b_start as u8, gluing.shared as u8);
         let rest = [a_start, b_start, shared, corner(gluing.first), corner(gluing.last), a_end, b_end, c_end];
-        Shape([radices(a), radices(b), u64::from_le_bytes(rest)])
+        Shape([radices(a), radices(b), u64::from_le_bytes(rest), last_chances.into()])
     }
 }
 
@@ -85,6 +85,13 @@ impl Recipe {
             factors.push((run[0].0, end));
         }
         Recipe { states: walk.c.states, factors, pairs: products.iter().map(|&(_, a, c)| (a, c)).collect() }
+    }
+
+    pub fn products(&self) -> impl Iterator<Item = Product> {
+        let starts = [0].into_iter().chain(self.factors.iter().map(|factor| factor.1));
+        self.factors.iter().zip(starts).flat_map(|(&(b, end), start)| {
+            self.pairs[start as usize..end as usize].iter().map(move |&(a, c)| (b, a, c))
+        })
     }
 
     /// Adds the join of two plain tables to `c`, whose weights have `stride` lanes.

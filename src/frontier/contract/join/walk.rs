@@ -78,7 +78,13 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new([a, b, c]: [Layout; 3], gluing: Gluing, maps: &'a Maps, splits: &'a Splits) -> Walk<'a> {
+    pub fn new(
+        [a, b, c]: [Layout; 3],
+        gluing: Gluing,
+        last_chances: u32,
+        maps: &'a Maps,
+        splits: &'a Splits,
+    ) -> Walk<'a> {
         let shared = gluing.shared;
         let own_keys = |side: &Layout, start: usize, in_c: usize| {
             let own = side.slots() - shared;
@@ -95,6 +101,9 @@ impl<'a> Walk<'a> {
 
         let meet = |index: usize, ours: u8, theirs: u8| {
             let digit = gluing.kind_at(index).settle(ours + theirs)?;
+            if ours + theirs == 0 && last_chances >> index & 1 == 1 {
+                return None;
+            }
             let last = index + 1 == shared && gluing.last.is_some();
             let stays = last || (index == 0 && gluing.first.is_some());
             Some(Meeting {

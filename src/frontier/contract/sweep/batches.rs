@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::kernel::{Group, Kernel, Registers, VECTOR_BYTES};
+use super::kernel::{Kernel, Scratch, VECTOR_BYTES};
+use super::side::{Group, Registers};
 use crate::Error;
 use crate::frontier::contract::Run;
 use crate::frontier::contract::layout::{Key, Layout};
@@ -35,9 +35,15 @@ pub fn groups(windows: [&Window; 2], layouts: [&Layout; 2], gaps: u32) -> Vec<Gr
     groups
 }
 
-/// Gives each batch's measure.
-#[allow(unsafe_code)]
-pub fn run<W: Weights>(run: &Run<W>, kernel: &Kernel<W>, groups: &[Group], share: f64) -> Result<Vec<u64>, Error> {
+/// Calls `job` once with each batch of `groups`, and the batch that is likely to follow. Gives the results in an
+/// order that repeats.
+pub fn run<W: Weights, T: Send>(
+    run: &Run<W>,
+    kernel: &Kernel<W>,
+    groups: &[Group],
+    share: f64,
+    job: impl Fn(&[Group], &[Group], &mut Scratch<W::Lane>) -> T + Sync,
+) -> Result<Vec<T>, Error> {
     let (stride, vector) = (kernel.output.stride, Kernel::<W>::VECTOR);
     let (mut batches, mut total) = (Vec::new(), 0);
     for class in groups.chunk_by(|one, next| one.class == next.class) {
@@ -55,24 +61,22 @@ pub fn run<W: Weights>(run: &Run<W>, kernel: &Kernel<W>, groups: &[Group], share
     // The largest go first, so that the workers finish together.
     batches.sort_by_key(|&(_, entries)| std::cmp::Reverse(entries));
     let taken = AtomicUsize::new(0);
-    let take = || batches.get(taken.fetch_add(1, Relaxed));
+    let take = || Some(taken.fetch_add(1, Relaxed)).filter(|&index| index < batches.len());
     let work = |_| {
-        let (mut measures, mut current) = (Vec::new(), take());
+        let (mut results, mut current) = (Vec::new(), take());
         let scratch = &mut run.worker().scratch;
-        while let Some(&(batch, entries)) = current {
+        while let Some(index) = current {
             run.monitor.check()?;
-            let next = if prefetches { take() } else { None };
-            let upcoming = next.map_or(&[][..], |next| next.0);
-            // SAFETY: `groups` lists each key of the onlookers once, and each batch is taken once.
-            measures.push(dispatch!(run.level, simd => unsafe { kernel.run(simd, batch, upcoming, scratch) }));
+            let ((batch, entries), next) = (batches[index], if prefetches { take() } else { None });
+            results.push((index, job(batch, next.map_or(&[][..], |next| batches[next].0), scratch)));
             run.monitor.advance(share * entries as f64 / total.max(1) as f64);
             current = next.or_else(take);
         }
-        Ok(measures)
+        Ok(results)
     };
-    if total * stride < run.settings.parallel_lanes {
-        return work(0);
-    }
-    let workers = rayon::current_num_threads().min(batches.len());
-    Ok((0..workers).into_par_iter().map(work).collect::<Result<Vec<_>, Error>>()?.concat())
+    let workers = if total * stride < run.settings.parallel_lanes { 1 } else { rayon::current_num_threads() };
+    let parts = (0..workers.min(batches.len())).into_par_iter().map(work).collect::<Result<Vec<_>, Error>>()?;
+    let mut results: Vec<_> = parts.into_iter().flatten().collect();
+    results.sort_by_key(|result| result.0);
+    Ok(results.into_iter().map(|result| result.1).collect())
 }

@@ -6,27 +6,35 @@ mod kernel;
 mod prefetch;
 mod program;
 mod rewind;
+mod side;
 mod step;
+mod transposed;
+
+use fearless_simd::dispatch;
 
 use super::Run;
-use super::layout::{Key, Layout, Seating, plain_seating};
+use super::layout::{Layout, Seating, plain_seating};
 use super::origin::Making;
 use super::storage::{Shared, Storage};
 use super::table::{Table, sum_of_powers};
 use crate::Error;
+use crate::frontier::boundary::Slot;
 use crate::frontier::schedule::Pass;
 use crate::frontier::weights::{Weights, trimmed};
 use crate::frontier::window::Window;
+use kernel::Kernel;
 pub use kernel::Scratch;
-use kernel::{Kernel, Side};
-use program::{Digits, Program};
+use program::Program;
 pub use rewind::Rewind;
+use side::Side;
 use step::{Factor, Link};
+pub use transposed::transposed;
 
 /// Bits. A table is measured when one more pass might otherwise need a longer stride.
 const LIKELY_GROWTH: u64 = 20;
 
 /// Takes `links` into `table`. `spare` is memory that an earlier pass left, and gets what this one leaves.
+#[allow(unsafe_code)]
 pub fn sweep<'a, W: Weights>(
     run: &'a Run<W>,
     mut table: Table<'a, W>,
@@ -39,12 +47,11 @@ pub fn sweep<'a, W: Weights>(
     links.iter_mut().for_each(|link| link.tighten(weights));
     let mut factors = Vec::new();
     let steps: Vec<Link> = links.iter().map(|link| as_link(weights, link, &mut factors)).collect();
-    let (before, growth) = survey(&table, &links, &steps);
-    let bits = table.bits + growth;
+    let (before, bits) = (window_of(&table.boundary, &steps), table.bits + growth(&table, &links, &steps));
     let stride = weights.stride(bits);
 
     let mut after = before.clone();
-    let program = Program::new(&mut after, &steps);
+    let program = Program::new(&mut after, &steps, true);
     let in_place = pass.in_place && stride <= table.spacing && before.census(true) == after.census(true);
     let seating = in_place.then(|| Box::new(reseat(&table, &before, &after)));
     let (old_layout, layout) = (table.layout(), Layout::new(&after.boundary, seating.as_deref(), table.far_end));
@@ -61,37 +68,28 @@ pub fn sweep<'a, W: Weights>(
     let groups = batches::groups([&before, &after], [&old_layout, &layout], program.gaps);
     let input = Shared::new(&mut table.lanes);
     let output = fresh.as_mut().map(|fresh| Shared::new(fresh));
-    let register =
-        |digits| program.outputs.binary_search_by_key(&digits, |output| output.0).ok().map(|i| program.outputs[i].1);
+    let may_widen = weights.stride(bits + 64) > stride;
+    let is_measured = may_widen && (pass.last || weights.stride(bits + LIKELY_GROWTH) > weights.stride(table.bits));
     let kernel = Kernel {
         weights,
         maps: &run.maps,
         program: &program,
         factors: &factors,
-        measure: (pass.last || weights.stride(bits + LIKELY_GROWTH) > weights.stride(table.bits)).then_some(bits),
-        input: Side {
-            layout: &old_layout,
-            lanes: &input,
-            stride: table.stride,
-            spacing: table.spacing,
-            blocks: program
-                .inputs
-                .iter()
-                .map(|&(digits, register)| (key(&before, &old_layout, digits), Some(register)))
-                .collect(),
-        },
-        output: Side {
-            layout: &layout,
-            lanes: output.as_ref().unwrap_or(&input),
-            stride,
-            spacing,
-            blocks: program::keys(&after)
-                .into_iter()
-                .map(|digits| (key(&after, &layout, digits), register(digits)))
-                .collect(),
-        },
+        measure: is_measured.then_some(bits),
+        input: Side::new(&before, &old_layout, &program.inputs, &input, [table.stride, table.spacing], false),
+        output: Side::new(
+            &after,
+            &layout,
+            &program.outputs,
+            output.as_ref().unwrap_or(&input),
+            [stride, spacing],
+            true,
+        ),
     };
-    let measures = batches::run(run, &kernel, &groups, share)?;
+    let measures = batches::run(run, &kernel, &groups, share, |groups, next, scratch| {
+        // SAFETY: `batches::run` gives each group to one call.
+        dispatch!(run.settings.level, simd => unsafe { kernel.run(simd, groups, next, scratch) })
+    })?;
     let bits = kernel.measure.map_or(bits, |bits| bits.min(sum_of_powers(&measures)));
 
     let (exits, stage_exits, far_end) = (table.exits, table.stage_exits, table.far_end);
@@ -126,8 +124,8 @@ fn link_states<W: Weights>(piece: &Table<W>) -> [Option<usize>; 2] {
     [0, 1].map(|digit| Some(layout.first_state(layout.key(0, digit)? + layout.key(1, digit)?)))
 }
 
-/// The window that the links touch, and the bits by which they can raise the sum of the table.
-fn survey<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> (Window, u64) {
+/// The bits by which the links can raise the sum of the table.
+fn growth<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> u64 {
     let (mut window, mut growth) = (Window::new(&table.boundary), 0);
     for (link, step) in links.iter().zip(steps) {
         // Where a junction closes, each state has only one way to go on.
@@ -136,9 +134,14 @@ fn survey<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> (
             growth += link.bits;
         }
     }
+    growth
+}
+
+/// The window that the links touch.
+fn window_of(boundary: &[Slot], steps: &[Link]) -> Window {
     let touches = |junction| steps.iter().flat_map(|step| step.slots).any(|slot| slot.junction == junction);
-    let touched = table.boundary.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(touches(slot.junction)));
-    (Window { boundary: table.boundary.clone(), touched }, growth)
+    let touched = boundary.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(touches(slot.junction)));
+    Window { boundary: boundary.into(), touched }
 }
 
 /// The onlookers keep their seats, and the window's new slots take the seats of its old ones.
@@ -152,9 +155,4 @@ fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Seat
     let mut seating = old.clone();
     by_kind(after).zip(by_kind(before)).for_each(|(new, was)| seating[new] = old[was]);
     seating
-}
-
-fn key(window: &Window, layout: &Layout, digits: Digits) -> Key {
-    let keys = window.positions(true).filter_map(|position| layout.key(position, program::digit(digits, position)));
-    keys.fold(Key::default(), |sum, key| sum + key)
 }

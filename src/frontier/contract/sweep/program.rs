@@ -94,7 +94,8 @@ struct Step<'a> {
 
 impl Program {
     /// `window` already marks every slot that the links will touch. It ends as the boundary after them.
-    pub fn new(window: &mut Window, mut links: &[Link]) -> Program {
+    /// Unless it `overwrites`, each register keeps its first sum to the end.
+    pub fn new(window: &mut Window, mut links: &[Link], overwrites: bool) -> Program {
         let mut pools = Pools::default();
         let inputs: Vec<_> = keys(window).into_iter().map(|digits| (digits, pools.take(digits))).collect();
         let mut program =
@@ -114,7 +115,7 @@ impl Program {
             for blocks in sources.chunk_by(|one, next| one.0 & !pane == next.0 & !pane) {
                 part.extend_from_slice(blocks);
                 for step in &mut steps {
-                    program.absorb(step, &mut part, &mut next);
+                    program.absorb(step, &mut part, &mut next, overwrites);
                     std::mem::swap(&mut part, &mut next);
                     next.clear();
                 }
@@ -125,7 +126,13 @@ impl Program {
         program
     }
 
-    fn absorb(&mut self, step: &mut Step, sources: &mut [(Digits, Register)], targets: &mut Vec<(Digits, Register)>) {
+    fn absorb(
+        &mut self,
+        step: &mut Step,
+        sources: &mut [(Digits, Register)],
+        targets: &mut Vec<(Digits, Register)>,
+        overwrites: bool,
+    ) {
         let Absorption { old, new, .. } = step.absorption;
         let at = step.absorption.position();
         let onlookers_before = (step.onlookers & ((1 << at) - 1)).count_ones() as u8;
@@ -143,7 +150,7 @@ impl Program {
                 present |= 1 << pair;
             }
             let known = step.known.iter().position(|known| known.0 == present).unwrap_or_else(|| {
-                step.known.push((present, step::sums(&step.absorption, step.link, present)));
+                step.known.push((present, step::sums(&step.absorption, step.link, present, overwrites)));
                 step.known.len() - 1
             });
             let (others, ends_before) =
@@ -167,7 +174,7 @@ impl Program {
                 }
                 targets.push((digits, target));
             }
-            for spent in (0..9).filter(|pair| present >> pair & 1 == 1).map(|pair| registers[pair]) {
+            for spent in (0..9).filter(|pair| overwrites && present >> pair & 1 == 1).map(|pair| registers[pair]) {
                 self.pools.free[usize::from(spent.ends)].push(spent.number);
             }
         }

@@ -1,13 +1,13 @@
 //! Runs a pass backward from one state, to every state of its input that it can have come from.
 
-use fearless_simd::dispatch;
+use smallvec::{SmallVec, smallvec};
 
 use super::program::{Digits, digit, ends_before};
 use super::step::{self, Factor, Link, Term};
 use crate::frontier::contract::Run;
 use crate::frontier::contract::layout::{Key, Layout};
 use crate::frontier::contract::table::Table;
-use crate::frontier::contract::trace::Tracer;
+use crate::frontier::contract::trace::{Place, Tracer};
 use crate::frontier::pattern::MAX_ENDS;
 use crate::frontier::weights::{Traceable, trimmed};
 use crate::frontier::window::{Absorption, Window};
@@ -19,9 +19,6 @@ pub struct Way {
     pattern: u32,
     used: u64,
 }
-
-/// A state of the input, and as bits the links that were used.
-pub type Picked = (u32, u64);
 
 struct Step {
     absorption: Absorption,
@@ -59,27 +56,38 @@ impl<'a, W: Traceable> Rewind<'a, W> {
         Rewind { run, inputs, output, layouts: [inputs[0].layout(), output.layout()], steps, weighted }
     }
 
-    /// `ways` is scratch space.
-    pub fn pick(&self, tracer: &mut Tracer<W::Lane>, state: u32, ways: &mut [Vec<Way>; 2]) -> Picked {
+    /// The place in each of the inputs. `ways` is scratch space.
+    pub fn pick(&self, tracer: &mut Tracer<W::Lane>, place: Place, ways: &mut [Vec<Way>; 2]) -> SmallVec<[Place; 12]> {
         let (input, weights) = (&self.inputs[0], self.run.weights);
-        self.list_ways(state, ways);
+        self.list_ways(place.state, ways);
         let terms = ways[0].iter().filter_map(|way| {
             let layout = &self.layouts[0];
             let keys = (0..layout.slots()).filter_map(|position| layout.key(position, digit(way.digits, position)));
             let state = layout.first_state(keys.fold(Key::default(), |sum, key| sum + key)) + way.pattern as usize;
-            (!trimmed(input.weight(state, 0)).is_empty()).then(|| ((state as u32, way.used), self.factor(way.used)))
+            (!trimmed(input.weight(state, 0)).is_empty()).then(|| (state, way.used, self.factor(way.used, 0)))
         });
         let (terms, one): (Vec<_>, _) = (terms.collect(), [weights.one()]);
-        let total = self.output.weight(state as usize, 0);
-        let picked = tracer.pick((weights, self.run.level), total, &terms, |((state, _), factor)| {
-            [input.weight(*state as usize, 0), factor.as_deref().unwrap_or(&one)]
+        let total = (self.output.weight(place.state as usize, 0), place.degree);
+        let (&(state, used, _), [degree, mut left]) = tracer.pick(self.run, total, &terms, |(state, _, factor)| {
+            [input.weight(*state, 0), factor.as_deref().unwrap_or(&one)]
         });
-        picked.0
+        let mut places = smallvec![Place { state: state as u32, degree }];
+        for link in 0..self.steps.len() {
+            let (state, weight) = self.link_state(link, used);
+            let mut degree = 0;
+            if left > 0 {
+                let [all, later] = [link, link + 1].map(|from| self.factor(used, from).unwrap_or_else(|| one.into()));
+                [degree, left] = tracer.divide(self.run, (&all, left), [weight, &later]);
+            }
+            places.push(Place { state, degree });
+        }
+        places
     }
 
-    /// The state of one of the inputs.
-    pub fn state_of(&self, input: usize, (state, used): Picked) -> u32 {
-        input.checked_sub(1).map_or(state, |link| self.steps[link].states[(used >> link & 1) as usize])
+    /// With its weight. The bits of `used` are the links that were used.
+    fn link_state(&self, link: usize, used: u64) -> (u32, &[W::Lane]) {
+        let state = self.steps[link].states[(used >> link & 1) as usize];
+        (state, self.inputs[link + 1].weight(state as usize, 0))
     }
 
     /// Leaves the ways into `state` in the first list.
@@ -112,16 +120,11 @@ impl<'a, W: Traceable> Rewind<'a, W> {
         }
     }
 
-    /// The product of the links' weights, unless it is one.
-    fn factor(&self, used: u64) -> Option<Vec<W::Lane>> {
-        let weights = self.run.weights;
-        let links = (0..self.steps.len()).filter(|link| self.weighted >> link & 1 == 1);
-        links.fold(None, |product: Option<Vec<W::Lane>>, link| {
-            let weight = self.inputs[link + 1].weight(self.state_of(link + 1, (0, used)) as usize, 0);
-            let Some(product) = product else { return Some(weight.to_vec()) };
-            let mut next = vec![W::Lane::default(); self.output.stride];
-            dispatch!(self.run.level, simd => weights.add_product(simd, &mut next, &product, weight));
-            Some(next)
+    /// The product of the weights of the links from one on, unless it is one.
+    fn factor(&self, used: u64, from: usize) -> Option<Vec<W::Lane>> {
+        let links = (from..self.steps.len()).filter(|link| self.weighted >> link & 1 == 1);
+        links.map(|link| self.link_state(link, used).1).fold(None, |product: Option<Vec<W::Lane>>, weight| {
+            Some(product.map_or_else(|| weight.to_vec(), |product| self.run.product(trimmed(&product), weight)))
         })
     }
 }

@@ -81,8 +81,8 @@ pub struct Sum {
 }
 
 /// The sums, in an order in which none overwrites a block that a later one reads.
-/// The bits of `present` are the pairs that have a block.
-pub fn sums(absorption: &Absorption, link: &Link, present: u16) -> Vec<Sum> {
+/// The bits of `present` are the pairs that have a block. Unless it `overwrites`, no heir adds to its block.
+pub fn sums(absorption: &Absorption, link: &Link, present: u16, overwrites: bool) -> Vec<Sum> {
     let mut terms = terms(absorption, link, present);
     let mut sums: Vec<Sum> = Vec::new();
     while let Some(&first) = terms.first() {
@@ -90,7 +90,8 @@ pub fn sums(absorption: &Absorption, link: &Link, present: u16) -> Vec<Sum> {
         let alone = |term: &&Term| terms.iter().filter(|other| other.target == term.target).count() == 1;
         let last_reader = |term: &&Term| terms.iter().filter(|other| other.source == term.source).count() == 1;
         let heirs = terms.iter().filter(unclaimed);
-        let heir = heirs.clone().find(alone).or_else(|| heirs.clone().find(last_reader)).copied();
+        let heir =
+            heirs.clone().find(alone).or_else(|| heirs.clone().find(last_reader).filter(|_| overwrites)).copied();
         let never_heir = |term: &&Term| !terms.iter().any(|other| other.target == term.target && other.is_plain());
         let digits = heir.or_else(|| terms.iter().find(never_heir).copied()).unwrap_or(first).target;
 
@@ -112,6 +113,9 @@ pub fn terms(absorption: &Absorption, link: &Link, present: u16) -> Vec<Term> {
             [true, true] => Effect::Cap,
             _ => Effect::None,
         };
+        if used == 0 && (0..2).any(|end| absorption.last_chances[end] && before[end] == 0) {
+            return None;
+        }
         let target = [kinds[0].settle(before[0] + used)?, kinds[1].settle(before[1] + used)?];
         Some(Term { source: pair(before), target, used: used == 1, effect, factor: link.factors[usize::from(used)]? })
     };
