@@ -45,6 +45,11 @@ pub enum Error {
         /// Its columns.
         width: usize,
     },
+    /// A [`Picture`](crate::Picture) would be too large in the form that was asked for.
+    TooLargeToDraw {
+        /// The need, the limit and the way out.
+        cause: String,
+    },
     /// The answer needs more memory than it may use.
     Memory {
         /// Bytes needed. A float, as the need can be astronomical.
@@ -92,6 +97,7 @@ impl fmt::Display for Error {
             Error::TooLarge { height, width } => {
                 write!(f, "a maze of {height} x {width} is past the limit of {} cells", Maze::MAX_CELLS)
             }
+            Error::TooLargeToDraw { cause } => f.write_str(cause),
             Error::Memory { need, lower_bound, limit } => {
                 let over = if *lower_bound { "over " } else { "" };
                 write!(f, "the answer needs {over}{need:.2e} bytes of memory, and the limit is {limit:.2e}")

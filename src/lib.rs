@@ -18,10 +18,12 @@
 mod ask;
 mod cell;
 mod count;
+mod draw;
 mod error;
 mod find;
 mod frontier;
 mod generate;
+mod heat_standin;
 mod maze;
 mod memory;
 mod monitor;
@@ -38,10 +40,12 @@ pub use cell::Cell;
 pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
+pub use draw::Picture;
 pub use error::Error;
 pub use find::{Paths, first, list, paths, shortest, visit};
 pub use frontier::Forecast;
 pub use generate::{MazeKind, generate};
+pub use heat_standin::heat;
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;
 pub use options::{Engine, Options};

@@ -1,8 +1,9 @@
 //! A path through a maze.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::{Cell, Move};
+use crate::{Cell, Error, Move};
 
 /// The moves from the start to a goal. It displays as their letters, and paths are ordered as those strings are.
 ///
@@ -53,6 +54,21 @@ impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letters: Vec<u8> = self.0.iter().copied().map(letter).collect();
         f.pad(str::from_utf8(&letters).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// Reads the letters in either case, and ignores white space around them.
+impl FromStr for Path {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Path, Error> {
+        let moves = text.trim().chars().zip(1usize..).map(|(symbol, position)| {
+            Move::ALL
+                .into_iter()
+                .find(|&step| char::from(letter(step)) == symbol.to_ascii_uppercase())
+                .ok_or_else(|| Error::input(format!("move {position} of the path is {symbol:?}, not D, L, R or U")))
+        });
+        moves.collect::<Result<_, _>>().map(Path)
     }
 }
 

@@ -18,7 +18,7 @@ fn run_into(stdout: Stdio, args: &str, stdin: &str) -> (i32, String, String) {
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-fn run(args: &str, stdin: &str) -> (i32, String, String) {
+pub fn run(args: &str, stdin: &str) -> (i32, String, String) {
     run_into(Stdio::piped(), args, stdin)
 }
 
@@ -26,7 +26,7 @@ fn run_json(args: &str, stdin: &str) -> Value {
     serde_json::from_str(&run(args, stdin).1).unwrap()
 }
 
-fn assert_fails(args: &str, stdin: &str, status: i32, mentions: &[&str]) {
+pub fn assert_fails(args: &str, stdin: &str, status: i32, mentions: &[&str]) {
     let (actual, out, err) = run(args, stdin);
     assert_eq!((actual, out.as_str()), (status, ""), "{args}: {err}");
     assert!(mentions.iter().all(|mention| err.contains(mention)), "{err:?} should mention {mentions:?}");

@@ -4,6 +4,7 @@ mod against_oracle;
 #[cfg(feature = "cli")]
 mod cli;
 mod configurations;
+mod drawing;
 mod finding;
 mod generating;
 mod grids;

@@ -49,6 +49,8 @@ pub enum Command {
     },
     /// Show how the maze was read, what pruning leaves, and what a count would cost
     Info(Query),
+    /// Draw the maze, with a path or a heat map, in the terminal or as PNG or SVG
+    Draw(crate::draw::Request),
     /// Print a seeded maze as rows of 1 (open) and 0 (wall)
     #[command(subcommand, subcommand_value_name = "KIND", subcommand_help_heading = "Kinds")]
     Generate(crate::generate::Kind),

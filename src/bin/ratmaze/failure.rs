@@ -22,6 +22,10 @@ pub enum Failure {
     NoPath(String),
     Work(Error),
     Write(io::Error),
+    /// The named file could not be written.
+    Save(String, io::Error),
+    /// The arguments do not go together, for a reason that their parser cannot see.
+    Usage(String),
 }
 
 impl From<Error> for Failure {
@@ -35,6 +39,7 @@ impl Failure {
         ExitCode::from(match self {
             Failure::Read(_, Error::TooLarge { .. })
             | Failure::Work(Error::TooLarge { .. } | Error::Memory { .. } | Error::Threads { .. }) => PAST_LIMIT,
+            Failure::Work(Error::TooLargeToDraw { .. }) => PAST_LIMIT,
             Failure::NoPath(_) => NO_PATH,
             _ => BAD_INPUT,
         })
@@ -79,6 +84,8 @@ impl fmt::Display for Failure {
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
             Failure::Work(error) => error.fmt(f),
             Failure::Write(error) => write!(f, "cannot write the result: {error}"),
+            Failure::Save(name, error) => write!(f, "cannot write {name}: {error}"),
+            Failure::Usage(cause) => f.write_str(cause),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The `ratmaze` command.
 
 mod args;
+mod chart;
+mod draw;
 mod failure;
 mod generate;
 mod input;
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Command::Lengths(query) => lengths(&query),
         Command::Sample { query, count, seed } => sample(&query, count, seed),
         Command::Info(query) => info(&query),
+        Command::Draw(request) => draw::run(&request),
         Command::Generate(kind) => generate::run(kind),
     };
     match outcome {
@@ -88,7 +91,8 @@ fn lengths(query: &Query) -> Result<(), Failure> {
     if let Some(Err(no_path)) = lengths.is_empty().then(|| require_path(&reading)) {
         tell(no_path);
     }
-    output::write(if query.json { report::lengths_json(&lengths) } else { report::lengths_text(&lengths) }.as_bytes())
+    output::write(if query.json { report::lengths_json(&lengths) } else { report::lengths_text(&lengths) }.as_bytes())?;
+    if query.json { Ok(()) } else { chart::show(&lengths) }
 }
 
 fn sample(query: &Query, count: u64, seed: Option<u64>) -> Result<(), Failure> {

@@ -1,0 +1,135 @@
+//! The `draw` command.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use ratmaze::Picture;
+use same_file::Handle;
+
+use crate::args::Query;
+use crate::failure::Failure;
+use crate::input::load;
+use crate::{output, progress, require_path};
+
+#[derive(Args)]
+#[command(mut_arg("json", |json| json.help("With --heat, print the shares as JSON rows instead of a picture")))]
+pub struct Request {
+    #[command(flatten)]
+    query: Query,
+    /// Draw these moves from the start, such as DDRR; - reads them from standard input
+    #[arg(long, value_name = "MOVES", conflicts_with = "json")]
+    path: Option<String>,
+    /// Colour each cell by the share of all paths that cross it
+    #[arg(long, required_if_eq("json", "true"))]
+    heat: bool,
+    /// Write a .png or .svg file instead of text
+    #[arg(short, long, value_name = "FILE", conflicts_with = "json")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(Target::new))]
+    output: Option<Target>,
+}
+
+pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failure> {
+    if let Some(target) = output {
+        target.check(&query.input.maze)?;
+    }
+    let path = path.as_deref().map(|moves| read_path(moves, &query.input.maze)).transpose()?;
+    let reading = load(&query.input)?;
+    let mut picture = Picture::new(&reading.maze);
+    if let Some(path) = &path {
+        picture = picture.with_path(path)?;
+    }
+    if *heat {
+        let options = query.work.options();
+        let Some(shares) = progress::show_during(&options.monitor, || ratmaze::heat(&reading.maze, &options))? else {
+            return require_path(&reading);
+        };
+        if query.json {
+            return output::print(&heat_json(&shares, reading.maze.width()));
+        }
+        picture = picture.with_heat(&shares)?;
+    }
+    match output {
+        Some(target) => target.save(&picture),
+        None => output::write(picture.text(wants_colour())?.as_bytes()),
+    }
+}
+
+fn read_path(moves: &str, maze: &Path) -> Result<ratmaze::Path, Failure> {
+    if moves != "-" {
+        return Ok(moves.parse()?);
+    } else if maze == "-" {
+        return Err(Failure::Usage("the maze and --path cannot both come from standard input".to_owned()));
+    }
+    let moves = io::read_to_string(io::stdin()).map_err(|error| Failure::Open("standard input".to_owned(), error))?;
+    Ok(moves.parse()?)
+}
+
+fn heat_json(shares: &[f64], width: usize) -> String {
+    let rows: Vec<_> = shares.chunks(width).collect();
+    format!(r#"{{"heat":{}}}"#, serde_json::to_string(&rows).expect("numbers can be serialised"))
+}
+
+fn wants_colour() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// The file that a picture goes to.
+#[derive(Clone)]
+struct Target {
+    file: PathBuf,
+    form: Form,
+}
+
+#[derive(Clone)]
+enum Form {
+    Png,
+    Svg,
+}
+
+impl Target {
+    fn new(file: PathBuf) -> Result<Target, &'static str> {
+        match file.extension().unwrap_or_default() {
+            extension if extension.eq_ignore_ascii_case("png") => Ok(Target { file, form: Form::Png }),
+            extension if extension.eq_ignore_ascii_case("svg") => Ok(Target { file, form: Form::Svg }),
+            _ => Err("the name must end in .png or .svg"),
+        }
+    }
+
+    /// Refuses the maze's own file and, as a heat map can take long, one that could not be written afterwards.
+    fn check(&self, maze: &Path) -> Result<(), Failure> {
+        if self.is_source_of(maze) {
+            return Err(Failure::Usage(format!("{} is the maze itself; give -o another name", self.file.display())));
+        }
+        match File::create_new(&self.file).map(drop) {
+            Ok(()) => fs::remove_file(&self.file),
+            Err(_) if self.file.is_file() || self.file.is_dir() => {
+                File::options().append(true).open(&self.file).map(drop)
+            }
+            // To open a named pipe now would end its reader's input.
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+            Err(error) => Err(error),
+        }
+        .map_err(|error| self.failure(error))
+    }
+
+    fn is_source_of(&self, maze: &Path) -> bool {
+        let open = |file: &Path| file.is_file().then(|| Handle::from_path(file).ok()).flatten();
+        let source = if maze == "-" { Handle::stdin().ok() } else { open(maze) };
+        source.is_some() && source == open(&self.file)
+    }
+
+    fn save(&self, picture: &Picture) -> Result<(), Failure> {
+        let bytes = match self.form {
+            Form::Png => picture.png()?,
+            Form::Svg => picture.svg()?.into_bytes(),
+        };
+        fs::write(&self.file, bytes).map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: io::Error) -> Failure {
+        Failure::Save(self.file.display().to_string(), error)
+    }
+}

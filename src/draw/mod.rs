@@ -1,0 +1,117 @@
+//! Pictures of a maze. [`scene`] lays out the shapes that both [`png`] and [`svg`] show; [`text`] has its own grid.
+
+mod canvas;
+mod font;
+mod ink;
+mod legend;
+mod png;
+mod scene;
+mod svg;
+mod text;
+mod trail;
+
+use crate::maze::OPEN;
+use crate::{Error, Maze, Move, Path};
+use ink::Ink;
+use scene::Scene;
+use trail::Trail;
+
+/// The most cells of text or an SVG, which spend several bytes on each: 4,096 x 4,096.
+const MAX_WRITTEN_CELLS: usize = 1 << 24;
+
+/// A maze with its start and goals and, if wanted, a path and a heat map, to be shown as text, SVG or PNG.
+///
+/// ```
+/// use ratmaze::{Maze, Picture};
+///
+/// let maze: Maze = "111\n101\n111".parse()?;
+/// let picture = Picture::new(&maze).with_path(&"RRDD".parse()?)?;
+/// assert_eq!(picture.text(false)?, "┌──────┐\n│S═══╗ │\n│  ██║ │\n│    G │\n└──────┘\n");
+/// assert!(picture.svg()?.starts_with("<svg"));
+/// # Ok::<(), ratmaze::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Picture<'a> {
+    maze: &'a Maze,
+    has_thin_walls: bool,
+    trail: Option<Trail>,
+    /// Each cell's colour, in reading order.
+    heat: Option<Vec<Ink>>,
+}
+
+impl<'a> Picture<'a> {
+    /// The walls, the start and the goals of `maze`.
+    pub fn new(maze: &'a Maze) -> Picture<'a> {
+        let parted = |near: &[u8], far: &[u8], side| {
+            near.iter().zip(far).fold(false, |found, (&near, &far)| found | is_thin_wall(near, far, side))
+        };
+        let has_thin_walls = parted(&maze.cells, &maze.cells[maze.width..], Move::Down)
+            || maze.cells.chunks(maze.width).any(|row| parted(row, &row[1..], Move::Right));
+        Picture { maze, has_thin_walls, trail: None, heat: None }
+    }
+
+    /// Lays `path` on top, from the start. It may stop short of a goal.
+    ///
+    /// Fails at the first move that runs into a wall, leaves the maze, revisits a cell or goes on past a goal.
+    pub fn with_path(self, path: &Path) -> Result<Picture<'a>, Error> {
+        Ok(Picture { trail: Some(Trail::follow(self.maze, path)?), ..self })
+    }
+
+    /// Colours the open cells by `shares`, such as [`heat`](crate::heat) gives, and adds a legend.
+    ///
+    /// Fails unless there is one share from 0 to 1 for each cell, in reading order.
+    pub fn with_heat(self, shares: &[f64]) -> Result<Picture<'a>, Error> {
+        let (given, cells) = (shares.len(), self.maze.cells.len());
+        if given != cells {
+            return Err(Error::input(format!("there are {given} shares for {cells} cells")));
+        }
+        if let Some(index) = shares.iter().position(|share| !(0.0..=1.0).contains(share)) {
+            let (cell, share) = (self.maze.cell_at(index), shares[index]);
+            return Err(Error::input(format!("the share of the cell {cell} is {share}, not from 0 to 1")));
+        }
+        Ok(Picture { heat: Some(shares.iter().copied().map(Ink::of_share).collect()), ..self })
+    }
+
+    /// Lines for a terminal. With `colour` they hold 24-bit ANSI colours; without, heat is shown as digits.
+    ///
+    /// Fails past 2<sup>24</sup> cells.
+    pub fn text(&self, colour: bool) -> Result<String, Error> {
+        self.check_cells("text")?;
+        Ok(text::render(self, colour))
+    }
+
+    /// An SVG document. It has no ids or styles, so one page can hold several.
+    ///
+    /// Fails past 2<sup>24</sup> cells.
+    pub fn svg(&self) -> Result<String, Error> {
+        self.check_cells("SVG")?;
+        Ok(svg::render(&Scene::new(self)))
+    }
+
+    /// The bytes of a PNG file. The larger the maze, the fewer pixels a cell has.
+    ///
+    /// Fails past 2<sup>28</sup> pixels.
+    pub fn png(&self) -> Result<Vec<u8>, Error> {
+        png::render(&Scene::new(self))
+    }
+
+    fn check_cells(&self, form: &str) -> Result<(), Error> {
+        let cells = self.maze.cells.len();
+        if cells > MAX_WRITTEN_CELLS {
+            let cause = format!("the maze has {cells} cells, and the limit for {form} is {MAX_WRITTEN_CELLS}; try PNG");
+            return Err(Error::TooLargeToDraw { cause });
+        }
+        Ok(())
+    }
+
+    /// The colour of a cell, under any path or mark.
+    fn fill(&self, cell: usize) -> Ink {
+        let floor = self.heat.as_ref().map_or(Ink::PAPER, |heat| heat[cell]);
+        if self.maze.cells[cell] & OPEN == 0 { Ink::WALL } else { floor }
+    }
+}
+
+/// Whether the cells with these flags are both open, yet parted. `far` lies on that `side` of `near`.
+fn is_thin_wall(near: u8, far: u8, side: Move) -> bool {
+    (near & far & OPEN != 0) & (near & side.bit() == 0)
+}
