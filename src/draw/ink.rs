@@ -11,14 +11,15 @@ impl Ink {
     pub const PAPER: Ink = Ink(0);
     /// An open cell that no path crosses. The 101 inks after it are the whole percentages.
     pub const UNCROSSED: Ink = Ink(1);
-    pub const WALL: Ink = Ink(103);
+    pub const FADED_WALL: Ink = Ink(103);
+    pub const WALL: Ink = Ink(104);
     /// The light edge that sets the path off from any colour.
-    pub const CASING: Ink = Ink(104);
-    pub const PATH: Ink = Ink(105);
+    pub const CASING: Ink = Ink(105);
+    pub const PATH: Ink = Ink(106);
     /// The light edge of a mark.
-    pub const HALO: Ink = Ink(106);
-    pub const GOAL: Ink = Ink(107);
-    pub const START: Ink = Ink(108);
+    pub const HALO: Ink = Ink(107);
+    pub const GOAL: Ink = Ink(108);
+    pub const START: Ink = Ink(109);
 
     pub fn all() -> impl Iterator<Item = Ink> {
         (0..=Ink::START.0).map(Ink)
@@ -45,6 +46,7 @@ impl Ink {
         }
         match self {
             Ink::UNCROSSED => [0xd9, 0xda, 0xde],
+            Ink::FADED_WALL => [0xb4, 0xb8, 0xc0],
             Ink::WALL => [0x14, 0x16, 0x1c],
             Ink::PATH => [0xe8, 0x3a, 0x1e],
             Ink::GOAL => [0xa8, 0x14, 0x28],

@@ -105,9 +105,9 @@ impl<'a> Picture<'a> {
     }
 
     /// The colour of a cell, under any path or mark.
-    fn fill(&self, cell: usize) -> Ink {
+    fn fill(&self, cell: usize, wall: Ink) -> Ink {
         let floor = self.heat.as_ref().map_or(Ink::PAPER, |heat| heat[cell]);
-        if self.maze.cells[cell] & OPEN == 0 { Ink::WALL } else { floor }
+        if self.maze.cells[cell] & OPEN == 0 { wall } else { floor }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::Range;
 
-use png::{ColorType, Compression, Encoder, EncodingError, Filter};
+use png::{ColorType, DeflateCompression, Encoder, EncodingError, Filter};
 
 use super::canvas::{Canvas, Label, Rect};
 use super::font;
@@ -33,12 +33,9 @@ fn encode(scene: &Scene) -> Result<Vec<u8>, EncodingError> {
     let mut encoder = Encoder::new(&mut file, width as u32, height as u32);
     encoder.set_color(ColorType::Indexed);
     encoder.set_palette(Ink::all().flat_map(Ink::rgb).collect::<Vec<_>>());
-    encoder.set_compression(if width * height > CAREFULLY_PACKED_PIXELS {
-        Compression::Fast
-    } else {
-        Compression::Balanced
-    });
-    encoder.set_filter(Filter::Up);
+    let level = if width * height > CAREFULLY_PACKED_PIXELS { 2 } else { 6 };
+    encoder.set_deflate_compression(DeflateCompression::Level(level));
+    encoder.set_filter(Filter::NoFilter);
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer()?;
 

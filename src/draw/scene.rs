@@ -12,6 +12,8 @@ const FITTED_SIDE: usize = 2048;
 const LARGEST_CELL: usize = 32;
 /// The smallest cell that holds a letter. The marks on smaller ones get a ring instead.
 const LETTERED_CELL: usize = 14;
+/// A path through cells up to this size would be lost among dark walls.
+const FADED_CELL: usize = 6;
 /// The rings of more goals than this would hide the maze.
 const MOST_RINGS: usize = 16;
 
@@ -25,6 +27,7 @@ pub struct Scene<'a> {
     dot: usize,
     /// What the cells cover.
     grid: Rect,
+    wall: Ink,
 }
 
 impl<'a> Scene<'a> {
@@ -39,7 +42,8 @@ impl<'a> Scene<'a> {
             if picture.heat.is_some() { (legend::WIDTH * dot, legend::HEIGHT * dot + margin) } else { (0, 0) };
         let (width, height) = (grid_width.max(legend_width) + 2 * margin, grid_height + legend_height + 2 * margin);
         let grid = Rect { x: (width - grid_width) / 2, y: margin, width: grid_width, height: grid_height };
-        Scene { width, height, picture, cell, dot, grid }
+        let fades = cell <= FADED_CELL && picture.trail.is_some() && picture.heat.is_none();
+        Scene { width, height, picture, cell, dot, grid, wall: if fades { Ink::FADED_WALL } else { Ink::WALL } }
     }
 
     /// Draws at least all that touches these `lines` of pixels, on a canvas that starts as [`Ink::PAPER`].
@@ -63,7 +67,7 @@ impl<'a> Scene<'a> {
         let mut fills = Vec::with_capacity(width);
         for row in rows {
             fills.clear();
-            fills.extend((row * width..(row + 1) * width).map(|cell| self.picture.fill(cell)));
+            fills.extend((row * width..(row + 1) * width).map(|cell| self.picture.fill(cell, self.wall)));
             let mut col = 0;
             for run in fills.chunk_by(Ink::eq) {
                 if run[0] != Ink::PAPER {
@@ -76,7 +80,7 @@ impl<'a> Scene<'a> {
 
     fn draw_thin_walls(&self, canvas: &mut impl Canvas, rows: Range<usize>) {
         let (maze, thickness) = (self.picture.maze, (self.cell / 8).max(1));
-        canvas.surround(self.grid, thickness, Ink::WALL);
+        canvas.surround(self.grid, thickness, self.wall);
         if !self.picture.has_thin_walls {
             return;
         }
@@ -92,17 +96,17 @@ impl<'a> Scene<'a> {
                 } else {
                     line.x += self.cell
                 }
-                canvas.fill(stroke(line, thickness.div_ceil(2), thickness), Ink::WALL);
+                canvas.fill(stroke(line, thickness.div_ceil(2), thickness), self.wall);
             });
         }
     }
 
     fn draw_path(&self, canvas: &mut impl Canvas, rows: Range<usize>) {
         let Some(trail) = &self.picture.trail else { return };
-        let core = (self.cell / 5).max(1);
-        let casing = if self.cell >= 4 && self.picture.heat.is_some() { (self.cell / 16).max(1) } else { 0 };
-        // With no heat to hide, the path can be bolder.
-        let core = if casing == 0 { core.max(self.cell.div_ceil(4)) } else { core };
+        let room = self.cell - usize::from(self.picture.has_thin_walls);
+        let casing = if room >= 4 && self.picture.heat.is_some() { (room / 15).max(1) } else { 0 };
+        // A quarter of a large cell, but most of a small one, or it would not be seen.
+        let core = (self.cell / 4).max(room.saturating_sub(1 + casing).clamp(1, 5));
         let inset = (self.cell - core) / 2;
         let layers = [(Ink::CASING, casing), (Ink::PATH, 0)];
         for (ink, extra) in layers.into_iter().skip(usize::from(casing == 0)) {

@@ -13,7 +13,7 @@ const PATH_JOINTS: [char; 13] = [' ', 'o', 'o', '╗', 'o', '╔', '═', ' ', '
 const DIGITS: &[u8; 11] = b"0123456789*";
 const DIGIT_KEY: &str = "0 under 10%, 1 from 10%, ... 9 from 90%, * 100%, blank none";
 /// Below this percentage the scale is dark enough for a white path.
-const DARK_PERCENT: u8 = 50;
+const DARK_PERCENT: u8 = 35;
 
 pub fn render(picture: &Picture, colour: bool) -> String {
     let escapes = |layer| {
@@ -47,7 +47,7 @@ struct Page<'a> {
 impl Page<'_> {
     fn put_row(&mut self, row: usize) {
         let Picture { maze, has_thin_walls, .. } = *self.picture;
-        self.put('│', Ink::WALL, Ink::PAPER);
+        self.put_gap('│');
         for col in 0..maze.width {
             self.put_cell(row * maze.width + col);
             if has_thin_walls || col + 1 == maze.width {
@@ -59,7 +59,7 @@ impl Page<'_> {
     }
 
     fn put_cell(&mut self, cell: usize) {
-        let (maze, fill) = (self.picture.maze, self.picture.fill(cell));
+        let (maze, fill) = (self.picture.maze, self.picture.fill(cell, Ink::WALL));
         let pen = match fill.percent() {
             Some(percent) if percent < DARK_PERCENT => Ink::CASING,
             Some(_) => Ink::WALL,
@@ -152,7 +152,9 @@ impl Page<'_> {
 
     /// A character between cells: a wall, the path or a blank.
     fn put_gap(&mut self, symbol: char) {
-        self.put(symbol, if matches!(symbol, '═' | '║') { Ink::PATH } else { Ink::WALL }, Ink::PAPER);
+        // Beside solid walls, a light frame would look like a corridor.
+        let fill = if self.picture.has_thin_walls { Ink::PAPER } else { Ink::WALL };
+        self.put(symbol, if matches!(symbol, '═' | '║') { Ink::PATH } else { Ink::WALL }, fill);
     }
 
     fn put(&mut self, symbol: char, pen: Ink, fill: Ink) {
