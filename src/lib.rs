@@ -20,6 +20,7 @@ mod cell;
 mod choose;
 mod count;
 mod dag;
+mod draw;
 mod error;
 mod find;
 mod frontier;
@@ -43,6 +44,7 @@ pub use cell::Cell;
 pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
+pub use draw::Picture;
 pub use error::Error;
 pub use find::{Paths, first, list, paths, shortest, visit};
 pub use generate::{MazeKind, generate};
