@@ -4,6 +4,7 @@ mod against_oracle;
 #[cfg(feature = "cli")]
 mod cli;
 mod configurations;
+mod drawing;
 mod finding;
 mod generating;
 mod grids;
@@ -15,6 +16,7 @@ mod published;
 mod questions;
 mod reading;
 mod ruled_search;
+mod rules;
 mod spellings;
 mod symmetry;
 mod unfolding;
