@@ -80,7 +80,7 @@ impl<'a, G: Graph> Answers<'a, G> {
     }
 }
 
-/// From the start, the first edge at each state that `takes` accepts, until there is none.
+/// From `state` on, follows the first edge that `takes` accepts by the ids of its states, until there is none.
 fn walk<G: Graph>(graph: &G, mut state: G::State, mut takes: impl FnMut(usize, usize) -> bool) -> Path {
     let mut moves = Vec::new();
     while let Some((step, next)) = graph.edges(state).find(|&(_, next)| takes(graph.id(state), graph.id(next))) {

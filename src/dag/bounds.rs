@@ -95,7 +95,14 @@ impl Bounds {
 
     /// Whether so many `moves` from `head` might take in `stops` and the move `from` a cell `to` its neighbour, in
     /// any order, and end at a goal. It adds the orders that it tries to `work`.
-    pub fn might_take(&self, head: usize, stops: Stops, (from, to): (usize, usize), moves: u64, work: &mut u64) -> bool {
+    pub fn might_take(
+        &self,
+        head: usize,
+        stops: Stops,
+        (from, to): (usize, usize),
+        moves: u64,
+        work: &mut u64,
+    ) -> bool {
         let mut orders = 0;
         let might = self.search(head, stops, (from, to), moves, &mut orders);
         *work += u64::from(orders) * (1 + u64::from(stops.count_ones()));

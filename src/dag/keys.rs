@@ -51,7 +51,8 @@ impl<'a> Stepper<'a> {
     pub fn step(&mut self, key: &[u32], step: Move, made: usize, next: &mut Vec<u32>) -> bool {
         let (maze, bounds) = (self.maze, &self.bounds);
         let (tail, (pending, bars)) = (key[0] as usize, key[1..].split_at(bounds.required.len().div_ceil(WORD_BITS)));
-        let barred = bars.iter().map(|&bar| unbar(bar)).filter(|bar| bar.0 == tail).fold(0, |all, bar| all | bar.1.bit());
+        let barred =
+            bars.iter().map(|&bar| unbar(bar)).filter(|bar| bar.0 == tail).fold(0, |all, bar| all | bar.1.bit());
         let Some(left) = maze.demands.max_length.checked_sub(made).filter(|_| barred & step.bit() == 0) else {
             return false;
         };

@@ -15,6 +15,10 @@ const TRIAL_SHARE: f64 = 1.0 / 16.0;
 const TRIAL_COST: f64 = 2e8;
 /// The levels to come are taken to be this wide on average, beside the widest.
 const TAPER: f64 = 0.25;
+/// For so many levels after the path is as long as the slack, an open maze still grows fast.
+const GROWTH_PAST_SLACK: usize = 6;
+/// Growth is projected over no more levels, as a narrow maze has bursts of it.
+const MOST_GROWING: f64 = 16.0;
 /// The limits are looked at after so many states.
 const STRIDE: usize = 1024;
 /// A level's states are numbered by `u32`s.
@@ -72,7 +76,8 @@ impl<'a> Levels<'a> {
                 }
                 nodes.push(Node { cell, next });
                 most_edges = most_edges.max(edges);
-                spent.nanoseconds += EDGE_COST * f64::from(edges) + BOUND_COST * std::mem::take(&mut stepper.work) as f64;
+                spent.nanoseconds +=
+                    EDGE_COST * f64::from(edges) + BOUND_COST * std::mem::take(&mut stepper.work) as f64;
             }
             graph.bits += f64::from(most_edges).log2();
             graph.before.push(graph.before[made] + nodes.len());
@@ -105,7 +110,7 @@ impl<'a> Levels<'a> {
         }
         // Keys forget little until the path is about as long as the slack, and growth fades as that draws near.
         let made = self.levels.len();
-        let growing = (slack.saturating_sub(made) as f64 / 2.0).min(64.0);
+        let growing = ((slack + GROWTH_PAST_SLACK).saturating_sub(made) as f64 / 2.0).min(MOST_GROWING);
         growth.powf(growing) * self.maze.demands.max_length.saturating_sub(made) as f64 * TAPER
     }
 }

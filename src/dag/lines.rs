@@ -48,7 +48,8 @@ impl<'a> Lines<'a> {
         let allows = |step: Move| maze.demands.moves & step.bit() != 0;
         let is_vertical = |step| matches!(step, Move::Down | Move::Up);
         let positions = |onward| if is_vertical(onward) { maze.width } else { maze.height };
-        let onward = Move::ALL.into_iter().filter(|step| !allows(step.reverse())).min_by_key(|&step| positions(step))?;
+        let onward =
+            Move::ALL.into_iter().filter(|step| !allows(step.reverse())).min_by_key(|&step| positions(step))?;
         let sideways = if is_vertical(onward) { Move::Right } else { Move::Down };
         let forth = if allows(sideways) { sideways } else { sideways.reverse() };
         let start = maze.start();
@@ -117,7 +118,12 @@ impl<'a> Lines<'a> {
     }
 
     fn enter(&self, line: usize, position: usize, cell: usize) -> Option<Spot> {
-        (self.is_two_way || self.clearance(line, position).0).then(|| Spot { line, position, cell, run: self.runs()[0] })
+        (self.is_two_way || self.clearance(line, position).0).then(|| Spot {
+            line,
+            position,
+            cell,
+            run: self.runs()[0],
+        })
     }
 
     /// Whether the run has met all the required cells of its line.

@@ -25,8 +25,9 @@ const LEVELS_SHARE: f64 = 0.8;
 
 /// A solver for a narrowed maze that forbids a move or has a greatest length.
 ///
-/// With all four moves it is `None` if the graph would take more than `effort`, which is counted work in about
-/// nanoseconds, or more than the memory. With infinite effort it is never `None`, and the answers are refused instead.
+/// With all four moves it is `None` if the graph, or the answer from it, would take more than the memory or than
+/// `effort`, which is counted work in about nanoseconds. With infinite effort it is never `None`, and the answers
+/// are refused instead.
 pub(crate) fn unfold<'a>(
     maze: &'a Maze,
     question: Question,
@@ -39,11 +40,12 @@ pub(crate) fn unfold<'a>(
         return by_lines(task, lines).map(Some);
     }
     let share = if effort >= f64::MAX { LEVELS_SHARE } else { 0.0 };
-    let answers = match Levels::new(Task { progress: progress.part(share), ..task }, effort)? {
-        (Some(levels), spent) => Answers::new(Task { progress: progress.part(1.0 - share), ..task }, levels, spent),
-        (None, foreseen) => Answers::refusing(task, foreseen),
+    let (levels, spent) = Levels::new(Task { progress: progress.part(share), ..task }, effort)?;
+    let answers = match levels {
+        Some(levels) => Answers::new(Task { progress: progress.part(1.0 - share), ..task }, levels, spent),
+        None => Answers::refusing(task, spent),
     };
-    let is_within = answers.fits() && answers.forecast().seconds * 1e9 <= effort;
+    let is_within = answers.fits() && answers.forecast().seconds * 1e9 - spent.nanoseconds <= effort;
     Ok((is_within || effort.is_infinite()).then(|| Box::new(answers) as _))
 }
 
@@ -74,3 +76,6 @@ fn by_lines<'a>(task: Task<'a>, lines: Lines<'a>) -> Result<Box<dyn Solver + 'a>
         Box::new(Answers::new(task, lines, Spent::default()))
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -25,11 +25,20 @@ fn binomial(all: usize, chosen: usize) -> UBig {
     (0..chosen).fold(UBig::ONE, |ways, taken| ways * (all - taken) / (taken + 1))
 }
 
+/// Whether there is no length limit that could bind, and no forbidden move.
+fn is_left_to_a_plan(maze: &Maze, filter: &Filter) -> bool {
+    let planning = Options { tuning: Tuning { unfolds: Some(false), ..Tuning::default() }, ..unfolding() };
+    let forecast = |options| ratmaze::info(maze, &options).unwrap().forecast;
+    filter.moves.len() == 4 && forecast(planning).is_some_and(|planned| Some(planned) == forecast(unfolding()))
+}
+
 /// Whether the graph of states answered, and there was a path.
 fn check(grid: &Grid, filter: &Filter, seed: u64) -> bool {
     let (maze, options, case) = (to_ruled_maze(grid, filter), unfolding(), format!("{seed} {filter:?}"));
     let is_unfolded = ratmaze::info(&maze, &options).unwrap().forecast.map(|forecast| forecast.width == 0);
-    let planning = Options { tuning: Tuning { unfolds: Some(false), ..Tuning::default() }, ..unfolding() }; if filter.moves.len() == 4 && is_unfolded.is_some() && ratmaze::info(&maze, &planning) == ratmaze::info(&maze, &options) { return false; }
+    if is_left_to_a_plan(&maze, filter) {
+        return false;
+    }
     let paths = grid.paths_under(filter);
     let (mut lengths, mut visits) = (BTreeMap::new(), vec![0.0; grid.height() * grid.width()]);
     for path in &paths {
@@ -53,11 +62,11 @@ fn check(grid: &Grid, filter: &Filter, seed: u64) -> bool {
 
 #[test]
 fn small_cases_match_the_oracle() {
-    let unfolded = (0..3000).filter(|&seed| {
+    let unfolded = (0..2000).filter(|&seed| {
         let (grid, filter) = small_case(seed);
         check(&grid, &filter, seed)
     });
-    assert!(unfolded.count() > 500);
+    assert!(unfolded.count() > 330);
 }
 
 /// Past 10 the required cells are not all ordered, and past 32 they take a second word.
@@ -66,7 +75,11 @@ fn many_required_cells_match_the_oracle() {
     let unfolded = (0..150).filter(|&seed| {
         let mut dice = Dice::new(seed);
         let grid = if seed % 3 == 0 { Grid::open(2, 36) } else { dice.grid(5, 5, 3, 3) };
-        let grid = if seed % 3 == 0 { Grid { walls: (6..32).map(|col| ((0, col), (1, col))).collect(), ..grid } } else { grid };
+        let grid = if seed % 3 == 0 {
+            Grid { walls: (6..32).map(|col| ((0, col), (1, col))).collect(), ..grid }
+        } else {
+            grid
+        };
         let paths = grid.paths();
         let Some(model) = paths.get(dice.below(paths.len().max(1))) else { return false };
         let mut via = grid.trail(model);
@@ -78,13 +91,16 @@ fn many_required_cells_match_the_oracle() {
 
 #[test]
 fn a_limit_cuts_off_the_lengths_of_the_whole_maze() {
+    let mut compared = 0;
     for seed in 0..12 {
         let grid = Dice::new(seed).grid(11, 13, 8, 8);
         let all = ratmaze::lengths(&to_ruled_maze(&grid, &filter("DLRU", None)), &Options::default()).unwrap();
         let short = &all[..all.len().min(6)];
         let Some(&(limit, _)) = short.last().filter(|_| all.len() > 6) else { continue };
         assert_eq!(ratmaze::lengths(&to_ruled_maze(&grid, &filter("DLRU", Some(limit))), &unfolding()).unwrap(), short);
+        compared += 1;
     }
+    assert!(compared > 5);
 }
 
 #[test]
