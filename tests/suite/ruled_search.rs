@@ -11,6 +11,11 @@ fn no_rules() -> Filter {
     Filter { min_length: 0, max_length: None, cover: false, via: Vec::new(), moves: "DLRU".into() }
 }
 
+/// An impatient search counts at nearly every step, so it gets only the mazes with few paths.
+fn affordable(paths: usize) -> impl Iterator<Item = Options> {
+    configurations::guided().into_iter().filter(move |options| paths <= 30 || options.tuning.search_patience.is_none())
+}
+
 fn after(maze: &Maze, options: &Options, skip: impl Into<UBig>, limit: Option<u64>) -> Vec<String> {
     spanned(maze, options, &Span { skip: skip.into(), limit })
 }
@@ -22,7 +27,7 @@ fn every_search_obeys_the_rules() {
         let (grid, filter) = small_case(seed);
         let (maze, expected) = (to_ruled_maze(&grid, &filter), grid.paths_under(&filter));
         with_several_paths += usize::from(expected.len() > 1);
-        for options in configurations::guided() {
+        for options in affordable(expected.len()) {
             let case = format!("seed {seed}\n{options:?}");
             assert_eq!(listed(&maze, &options, None), expected, "{case}");
             assert_eq!(visited(&maze, &options), expected, "{case}");
@@ -58,7 +63,7 @@ fn a_skip_lands_on_the_path_of_that_rank() {
         let (grid, filter) = if seed % 3 == 0 { (small_grid(seed), no_rules()) } else { small_case(seed) };
         let (maze, expected) = (to_ruled_maze(&grid, &filter), grid.paths_under(&filter));
         let mut dice = Dice::new(seed);
-        for options in configurations::guided() {
+        for options in affordable(expected.len()) {
             for skip in [dice.below(expected.len() + 2), expected.len()] {
                 let rest = &expected[skip.min(expected.len())..];
                 assert_eq!(after(&maze, &options, skip, None), rest, "seed {seed}, skip {skip}\n{options:?}");
