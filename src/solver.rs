@@ -38,6 +38,18 @@ pub struct Forecast {
     pub lower_bound: bool,
 }
 
+impl Forecast {
+    /// The cost of this work and then `next`.
+    pub(crate) fn then(self, next: Forecast) -> Forecast {
+        Forecast {
+            width: self.width.max(next.width),
+            seconds: self.seconds + next.seconds,
+            bytes: self.bytes.max(next.bytes),
+            lower_bound: self.lower_bound || next.lower_bound,
+        }
+    }
+}
+
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
 
 /// An engine that is ready for one [`Question`] about one maze, under the maze's rules, which may leave no path.

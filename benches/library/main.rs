@@ -1,5 +1,6 @@
 //! The library's benchmarks, beside rivals in the same process. See `docs/benchmarks.md`.
 
+mod asking;
 mod counting;
 mod finding;
 mod harness;
@@ -32,6 +33,8 @@ fn main() {
         preparing::plan,
         counting::frontier,
         counting::dfs,
+        asking::questions,
+        asking::rules,
         listing::list,
         finding::first,
         finding::shortest,

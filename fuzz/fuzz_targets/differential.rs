@@ -1,4 +1,4 @@
-//! Small mazes under any options: every answer must be the oracle's.
+//! Small mazes under any options and rules: every answer must be the oracle's.
 
 #![no_main]
 
@@ -8,8 +8,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use libfuzzer_sys::fuzz_target;
-use ratmaze::{Error, Maze, Options, UBig};
-use ratmaze_fuzz::grids::to_maze;
+use ratmaze::{Error, Maze, Options, Span, UBig};
+use ratmaze_fuzz::grids::{Dice, choose_filter, to_maze, to_ruled_maze};
 use ratmaze_fuzz::oracle::Grid;
 use ratmaze_fuzz::{Choices, answers, is_replay, mazes, options, render};
 
@@ -18,16 +18,25 @@ fuzz_target!(|bytes: &[u8]| {
     let mut options = options::choose(&mut choices);
     options.memory = Some(1 << choices.below(24)).filter(|_| choices.below(8) == 7).or(options.memory);
     let limit = Some(choices.below(256)).filter(|_| choices.below(3) == 2);
+    let (skip, rule_seed) = (choices.below(2) * choices.below(256), choices.below(2) as u64 * choices.seed());
     let grid = small_grid(&mut choices);
+    let mut dice = Dice::new(rule_seed);
+    let filter = (rule_seed != 0).then(|| choose_filter(&grid, |bound| dice.below(bound)));
     if is_replay() {
-        eprintln!("{}\n{options:?}\nlimit: {limit:?}", render::describe(&grid));
+        eprintln!("{}\n{options:?}\n{filter:?}\nskip: {skip}, limit: {limit:?}", render::describe(&grid));
     }
 
-    let case = Case { maze: to_maze(&grid), paths: grid.paths(), grid, options };
-    case.check_pruning();
+    let case = match &filter {
+        None => Case { maze: to_maze(&grid), paths: grid.paths(), grid, options },
+        Some(filter) => Case { maze: to_ruled_maze(&grid, filter), paths: grid.paths_under(filter), grid, options },
+    };
+    assert!(ratmaze::why_no_path(&case.maze).is_none() || case.paths.is_empty(), "a reason, but a path");
+    if filter.is_none() {
+        case.check_pruning();
+    }
     case.check_count();
-    case.check_single_paths();
-    case.check_listings(limit);
+    case.check_single_paths(filter.is_some());
+    case.check_listings(skip, limit);
     case.check_visit();
     case.check_questions();
 });
@@ -53,12 +62,16 @@ struct Case {
 }
 
 impl Case {
+    fn ample(&self) -> Options {
+        Options { memory: Some(options::AMPLE_MEMORY), ..self.options.clone() }
+    }
+
     /// Pruning that keeps too much changes no answer, so it is checked by itself.
     fn check_pruning(&self) {
         assert_eq!(ratmaze::why_no_path(&self.maze).is_some(), self.paths.is_empty(), "why_no_path");
         if self.options.prune {
             let mut on_a_path = BTreeSet::new();
-            self.paths.iter().for_each(|path| on_a_path.extend(mazes::trail(&self.grid, path)));
+            self.paths.iter().for_each(|path| on_a_path.extend(self.grid.trail(path)));
             assert_eq!(ratmaze::info(&self.maze, &self.options).unwrap().kept_cells, on_a_path.len(), "kept cells");
         }
     }
@@ -73,18 +86,24 @@ impl Case {
         }
     }
 
-    fn check_single_paths(&self) {
+    fn check_single_paths(&self, has_rules: bool) {
+        let options = self.ample();
         assert_eq!(answers::first(&self.maze, &self.options).as_ref(), self.paths.first(), "first");
-        let shortest = answers::shortest(&self.maze, &self.options);
+        let shortest = answers::shortest(&self.maze, &options);
         assert_eq!(shortest.as_ref().map(String::len), self.paths.iter().map(String::len).min(), "shortest");
         assert!(shortest.as_ref().is_none_or(|path| self.paths.contains(path)), "{shortest:?} is no path");
-        assert_eq!(shortest, answers::shortest(&self.maze, &Options::default()), "shortest under other options");
+        // Under rules, tuning decides which method breaks a tie.
+        let other =
+            Options { tuning: if has_rules { options.tuning } else { Default::default() }, ..Options::default() };
+        assert_eq!(shortest, answers::shortest(&self.maze, &other), "shortest under other options");
     }
 
-    fn check_listings(&self, limit: Option<usize>) {
+    fn check_listings(&self, skip: usize, limit: Option<usize>) {
         assert_eq!(answers::paths(&self.maze, &self.options).collect::<Vec<_>>(), self.paths, "paths");
-        let expected = &self.paths[..self.paths.len().min(limit.unwrap_or(usize::MAX))];
-        assert_eq!(answers::list(&self.maze, &self.options, limit.map(|limit| limit as u64)), expected, "list");
+        let expected: Vec<_> = self.paths.iter().skip(skip).take(limit.unwrap_or(usize::MAX)).cloned().collect();
+        let span = Span { skip: skip.into(), limit: limit.map(|limit| limit as u64) };
+        let options = if skip == 0 { &self.options } else { &self.ample() };
+        assert_eq!(answers::list(&self.maze, options, &span), expected, "list");
 
         let mut calls = 0;
         let sink = |_: &[u8]| {
@@ -96,7 +115,7 @@ impl Case {
     }
 
     fn check_questions(&self) {
-        let options = Options { memory: Some(options::AMPLE_MEMORY), ..self.options.clone() };
+        let options = self.ample();
         let mut lengths = BTreeMap::new();
         self.paths.iter().for_each(|path| *lengths.entry(path.len()).or_insert(UBig::ZERO) += UBig::ONE);
         let mut found: Vec<_> = ratmaze::longest(&self.maze, &options).unwrap().into_iter().collect();
@@ -110,6 +129,10 @@ impl Case {
         ratmaze::sample(&self.maze, &options, 3, self.paths.len() as u64, keep).unwrap();
         assert_eq!(found.len(), if self.paths.is_empty() { 0 } else { 4 }, "the longest path and the samples");
         assert!(found.iter().all(|path| self.paths.contains(&path.to_string())), "{found:?} has one that is no path");
+
+        let (heat, shares) = (ratmaze::heat(&self.maze, &options).unwrap(), self.grid.shares(&self.paths));
+        assert_eq!(heat.is_none(), self.paths.is_empty(), "heat");
+        assert!(heat.iter().flatten().zip(&shares).all(|(one, other)| (one - other).abs() <= 1e-8 * other), "{heat:?}");
     }
 
     fn check_visit(&self) {

@@ -104,7 +104,11 @@ impl Case {
     fn check_earliest_paths(&self) -> usize {
         // Without pruning, the search can stay in a dead end for years.
         let options = Options { prune: true, ..self.options.clone() };
-        let listed = answers::list(&self.maze, &options, Some(LISTED_PATHS as u64));
+        let listed = answers::list(
+            &self.maze,
+            &options,
+            &ratmaze::Span { limit: Some(LISTED_PATHS as u64), ..Default::default() },
+        );
         listed.iter().for_each(|path| self.check_is_path(path));
         assert!(listed.is_sorted_by(|earlier, later| earlier < later), "out of order: {listed:?}");
         assert_eq!(answers::paths(&self.maze, &options).take(LISTED_PATHS).collect::<Vec<_>>(), listed, "paths");
@@ -113,7 +117,7 @@ impl Case {
     }
 
     fn check_is_path(&self, moves: &str) {
-        let trail = mazes::trail(&self.grid, moves);
+        let trail = self.grid.trail(moves);
         let first_goal = trail.iter().position(|place| self.grid.goals.contains(place));
         assert_eq!(first_goal, Some(moves.len()), "{moves} must end at the first goal that it enters");
         assert_eq!(BTreeSet::from_iter(&trail).len(), trail.len(), "{moves} visits a cell twice");

@@ -69,12 +69,3 @@ fn root(parents: &[usize], mut cell: usize) -> usize {
     }
     cell
 }
-
-/// The cells that `moves` visits, from the start on. Panics if it runs into a wall.
-pub fn trail(grid: &Grid, moves: &str) -> Vec<Place> {
-    let mut trail = vec![grid.start];
-    for letter in moves.chars() {
-        trail.push(grid.step(trail[trail.len() - 1], letter).unwrap_or_else(|| panic!("{moves} runs into a wall")));
-    }
-    trail
-}

@@ -6,8 +6,8 @@ use dashu_int::UBig;
 use rayon::prelude::*;
 
 use super::graph::{Graph, Progress, flow, tabulate};
-use super::scaled::Scaled;
 use crate::random::Random;
+use crate::rough::Rough;
 use crate::solver::{Forecast, Question, Sink, Solver};
 use crate::{Error, Maze, Path};
 
@@ -56,7 +56,7 @@ impl<'a, G: Graph> Answers<'a, G> {
             Question::Shortest | Question::Longest => (slots * size_of::<Option<u32>>() as f64, STATE_COST),
             Question::Heat => {
                 let shares = (window + task.maze.cells.len() as f64) * float;
-                (slots * size_of::<Scaled>() as f64 + shares, 2.0 * STATE_COST)
+                (slots * size_of::<Rough>() as f64 + shares, 2.0 * STATE_COST)
             }
         };
         let seconds = (spent.nanoseconds + live * cost) * 1e-9;
@@ -165,8 +165,8 @@ impl<G: Graph> Solver for Answers<'_, G> {
 
     fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
         let (graph, half) = (self.graph()?, self.task.progress.part(0.5));
-        let walks = tabulate(graph, half, |state, walks: &[Scaled]| {
-            let own = graph.ending(state).map_or_else(Scaled::default, |_| Scaled::ONE);
+        let walks = tabulate(graph, half, |state, walks: &[Rough]| {
+            let own = graph.ending(state).map_or_else(Rough::default, |_| Rough::ONE);
             graph.edges(state).fold(own, |sum, (_, next)| sum + walks[graph.id(next)])
         })?;
         if graph.start().is_none_or(|start| walks[graph.id(start)].is_zero()) {

@@ -10,7 +10,6 @@ mod keys;
 mod levels;
 mod lines;
 mod measured;
-mod scaled;
 
 use crate::solver::{Question, Solver};
 use crate::{Error, Maze, Options};

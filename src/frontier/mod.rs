@@ -17,13 +17,14 @@ mod weights;
 mod window;
 
 use crate::prune::Ready;
+use crate::rough::Rough;
 use crate::solver::{Forecast, Question};
 use crate::{Error, Maze, Monitor, Options};
 use network::Network;
 use plan::{Limits, cost};
 use schedule::Schedule;
 use settings::Settings;
-use weights::{Bounded, Polynomial, Rounded};
+use weights::{Bounded, Polynomial};
 
 /// A maze known to be this wide is beyond any machine, so it is not planned at all.
 const HOPELESS_WIDTH: usize = 36;
@@ -74,7 +75,7 @@ impl<'a> Plan<'a> {
         // Without pruning, the wide part may be out of the start's reach.
         let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
         let mesh = if gates.is_some() && links >= MESH_LINKS { bound::mesh(maze, HOPELESS_WIDTH) } else { 0 };
-        if square.max(mesh) >= HOPELESS_WIDTH || planning_bytes > memory as f64 || links > Rounded::MAX_BITS {
+        if square.max(mesh) >= HOPELESS_WIDTH || planning_bytes > memory as f64 || links > Rough::MAX_BITS {
             return unplanned(settings, square.max(mesh));
         }
         let network = Network::new(maze, gates.unwrap_or_default());

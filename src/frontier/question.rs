@@ -9,7 +9,7 @@ use super::network::Network;
 use super::weights::{Bounded, Exact, Extreme, Polynomial, Rounded, Traceable, Weights, trimmed};
 use super::{Plan, route};
 use crate::random::Random;
-use crate::ratio::ratio;
+use crate::rough::Rough;
 use crate::solver::{Forecast, Question, Sink, Solver};
 use crate::{Error, Maze, Path};
 
@@ -86,10 +86,10 @@ impl Solver for Plan<'_> {
 
     fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
         let Some(weights) = &self.work()?.polynomial else {
-            return self.heat_by(&Rounded, &[Rounded.one()], |value| value[0], |&part, &all| Rounded::ratio(part, all));
+            return self.heat_by(&Rounded, &[Rounded.one()], |value| Rough(value[0]));
         };
         let (filter, degree) = self.filter(weights)?;
-        self.heat_by(weights, &filter, |value| weights.number(value, degree as usize), ratio)
+        self.heat_by(weights, &filter, |value| weights.number(value, degree as usize).into())
     }
 }
 
@@ -154,20 +154,19 @@ impl Plan<'_> {
     }
 
     /// `read` gives the number of paths in a weight that has been multiplied by `filter`.
-    fn heat_by<W: Bounded, N: Default + PartialEq + Sync>(
+    fn heat_by<W: Bounded>(
         &self,
         weights: &W,
         filter: &[W::Lane],
-        read: impl Fn(&[W::Lane]) -> N + Sync,
-        ratio: impl Fn(&N, &N) -> f64 + Sync,
+        read: impl Fn(&[W::Lane]) -> Rough + Sync,
     ) -> Result<Option<Vec<f64>>, Error> {
         let run = self.run(weights);
         let top = self.contract(&run)?;
         let all = read(&run.product(top.weight(0, 0), filter));
-        if all == N::default() {
+        if all.is_zero() {
             return Ok(None);
         }
-        let usage = run.usage(top, filter, |part| ratio(&read(part), &all))?;
+        let usage = run.usage(top, filter, |part| read(part).share_of(all))?;
         Ok(Some(route::heat(self.maze, &self.work()?.network, &usage)))
     }
 }

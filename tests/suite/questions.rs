@@ -19,24 +19,30 @@ pub fn samples(maze: &Maze, options: &Options, count: u64, seed: u64) -> Vec<Str
     paths
 }
 
+/// Holds every question to `paths`, which are the oracle's for `maze`.
+pub fn assert_answers(grid: &Grid, maze: &Maze, paths: &[String], options: &Options, seed: u64) {
+    let (mut lengths, case) = (BTreeMap::new(), format!("{seed} {options:?}"));
+    paths.iter().for_each(|path| *lengths.entry(path.len()).or_insert(UBig::ZERO) += UBig::ONE);
+    assert_eq!(ratmaze::count(maze, options), Ok(paths.len().into()), "{case}");
+    let longest = ratmaze::longest(maze, options).unwrap().map(|path| path.to_string());
+    assert_eq!(longest.as_ref().map(String::len), lengths.keys().last().copied(), "{case}");
+    assert_eq!(ratmaze::lengths(maze, options), Ok(lengths.into_iter().collect()), "{case}");
+    let drawn = samples(maze, options, 5, seed);
+    assert_eq!(drawn.len(), if paths.is_empty() { 0 } else { 5 }, "{case}");
+    assert!(drawn.iter().chain(&longest).all(|path| paths.contains(path)), "{case}");
+    let heat = ratmaze::heat(maze, options).unwrap();
+    assert_eq!(heat.is_none(), paths.is_empty(), "{case}");
+    let is_near = |(one, other): (&f64, f64)| (one - other).abs() <= 1e-9 * other;
+    assert!(heat.iter().flatten().zip(grid.shares(paths)).all(is_near), "{case}");
+}
+
 #[test]
 fn small_mazes_match_the_oracle() {
     for seed in 0..400 {
         let grid = small_grid(seed);
         let (maze, paths) = (to_maze(&grid), grid.paths());
-        let mut lengths = BTreeMap::new();
-        paths.iter().for_each(|path| *lengths.entry(path.len()).or_insert(UBig::ZERO) += UBig::ONE);
         for options in configurations::frontier(seed).iter().skip(seed as usize % 7).step_by(7) {
-            assert_eq!(
-                ratmaze::lengths(&maze, options),
-                Ok(lengths.clone().into_iter().collect()),
-                "{seed} {options:?}"
-            );
-            let longest = ratmaze::longest(&maze, options).unwrap().map(|path| path.to_string());
-            assert_eq!(longest.as_ref().map(String::len), lengths.keys().last().copied(), "{seed} {options:?}");
-            let drawn = samples(&maze, options, 5, seed);
-            assert_eq!(drawn.len(), if paths.is_empty() { 0 } else { 5 });
-            assert!(drawn.iter().chain(&longest).all(|path| paths.contains(path)), "{seed} {options:?}");
+            assert_answers(&grid, &maze, &paths, options, seed);
         }
     }
 }

@@ -1,13 +1,11 @@
 //! The questions under rules, against the oracle's paths that obey them.
 
-use std::collections::BTreeMap;
-
-use ratmaze::{Cell, Maze, NoPath, Options, Rules, Tuning, UBig};
+use ratmaze::{Cell, Maze, NoPath, Options, Rules, Tuning};
 
 use crate::configurations;
 use crate::grids::{Dice, open_maze, small_case, to_maze, to_ruled_maze};
 use crate::oracle::{Filter, Grid};
-use crate::questions::{assert_uniform, samples};
+use crate::questions::{assert_answers, assert_uniform};
 
 fn ruled(mut maze: Maze, rules: Rules) -> Maze {
     maze.set_rules(&rules).unwrap();
@@ -19,32 +17,12 @@ fn small_mazes_match_the_oracle() {
     let mut with_paths = 0;
     for seed in 0..1200 {
         let (grid, filter) = small_case(seed);
-        if filter.moves.len() < 4 {
-            continue;
-        }
         let (maze, paths) = (to_ruled_maze(&grid, &filter), grid.paths_under(&filter));
         with_paths += usize::from(!paths.is_empty());
         assert!(ratmaze::why_no_path(&maze).is_none() || paths.is_empty(), "{seed}");
-        let mut lengths = BTreeMap::new();
-        paths.iter().for_each(|path| *lengths.entry(path.len()).or_insert(UBig::ZERO) += UBig::ONE);
-        let shares = grid.shares(&paths);
         for (options, turn) in configurations::frontier(seed).iter().skip(seed as usize % 11).step_by(11).zip(0..) {
             let tuning = Tuning { unfolds: Some(turn == 3), ..options.tuning.clone() };
-            let options = &Options { tuning, ..options.clone() };
-            let case = format!("{seed} {filter:?} {options:?}");
-            assert_eq!(ratmaze::count(&maze, options), Ok(paths.len().into()), "{case}");
-            assert_eq!(ratmaze::lengths(&maze, options), Ok(lengths.clone().into_iter().collect()), "{case}");
-            let longest = ratmaze::longest(&maze, options).unwrap().map(|path| path.to_string());
-            assert_eq!(longest.as_ref().map(String::len), lengths.keys().last().copied(), "{case}");
-            let drawn = samples(&maze, options, 5, seed);
-            assert_eq!(drawn.len(), if paths.is_empty() { 0 } else { 5 }, "{case}");
-            assert!(drawn.iter().chain(&longest).all(|path| paths.contains(path)), "{case}");
-            let heat = ratmaze::heat(&maze, options).unwrap();
-            assert_eq!(heat.is_none(), paths.is_empty(), "{case}");
-            assert!(
-                heat.iter().flatten().zip(&shares).all(|(one, other)| (one - other).abs() <= 1e-9 * other),
-                "{case}"
-            );
+            assert_answers(&grid, &maze, &paths, &Options { tuning, ..options.clone() }, seed);
         }
     }
     assert!(with_paths > 300, "{with_paths}");

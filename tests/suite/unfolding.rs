@@ -6,7 +6,7 @@ use ratmaze::{Engine, Error, Maze, Options, Tuning, UBig};
 
 use crate::grids::{Dice, small_case, to_ruled_maze};
 use crate::oracle::{Filter, Grid};
-use crate::questions::samples;
+use crate::questions::{assert_answers, samples};
 
 fn unfolding() -> Options {
     let tuning = Tuning { unfolds: Some(true), ..Tuning::default() };
@@ -25,38 +25,12 @@ fn binomial(all: usize, chosen: usize) -> UBig {
     (0..chosen).fold(UBig::ONE, |ways, taken| ways * (all - taken) / (taken + 1))
 }
 
-/// Whether there is no length limit that could bind, and no forbidden move.
-fn is_left_to_a_plan(maze: &Maze, filter: &Filter) -> bool {
-    let planning = Options { tuning: Tuning { unfolds: Some(false), ..Tuning::default() }, ..unfolding() };
-    let forecast = |options| ratmaze::info(maze, &options).unwrap().forecast;
-    filter.moves.len() == 4 && forecast(planning).is_some_and(|planned| Some(planned) == forecast(unfolding()))
-}
-
 /// Whether the graph of states answered, and there was a path.
 fn check(grid: &Grid, filter: &Filter, seed: u64) -> bool {
-    let (maze, options, case) = (to_ruled_maze(grid, filter), unfolding(), format!("{seed} {filter:?}"));
+    let (maze, options) = (to_ruled_maze(grid, filter), unfolding());
     let is_unfolded = ratmaze::info(&maze, &options).unwrap().forecast.map(|forecast| forecast.width == 0);
-    if is_left_to_a_plan(&maze, filter) {
-        return false;
-    }
     let paths = grid.paths_under(filter);
-    let (mut lengths, mut visits) = (BTreeMap::new(), vec![0.0; grid.height() * grid.width()]);
-    for path in &paths {
-        *lengths.entry(path.len()).or_insert(UBig::ZERO) += UBig::ONE;
-        grid.trail(path).iter().for_each(|(row, col)| visits[row * grid.width() + col] += 1.0);
-    }
-    assert_eq!(ratmaze::count(&maze, &options), Ok(paths.len().into()), "{case}");
-    assert_eq!(ratmaze::lengths(&maze, &options), Ok(lengths.clone().into_iter().collect()), "{case}");
-    let longest = ratmaze::longest(&maze, &options).unwrap().map(|path| path.to_string());
-    assert_eq!(longest.as_ref().map(String::len), lengths.keys().last().copied(), "{case}");
-    let drawn = samples(&maze, &options, 3, seed);
-    assert_eq!(drawn.len(), if paths.is_empty() { 0 } else { 3 }, "{case}");
-    assert!(drawn.iter().chain(&longest).all(|path| paths.contains(path)), "{case}");
-    let heat = ratmaze::heat(&maze, &options).unwrap();
-    assert_eq!(heat.is_none(), paths.is_empty(), "{case}");
-    for (share, visits) in heat.iter().flatten().zip(visits) {
-        assert!((share - visits / paths.len() as f64).abs() < 1e-12, "{case}");
-    }
+    assert_answers(grid, &maze, &paths, &options, seed);
     is_unfolded == Some(true) && !paths.is_empty()
 }
 
@@ -124,7 +98,7 @@ fn heat_is_accurate_past_the_range_of_floats() {
     for (row, col) in [(0, 0), (1, 0), (300, 300), (290, 320), (598, 597), (599, 599)] {
         let through = ways(row, col) * ways(SIDE - 1 - row, SIDE - 1 - col);
         let share = ((through << 64) / ways(SIDE - 1, SIDE - 1)).to_f64().value() / 2f64.powi(64);
-        assert!((heat[row * SIDE + col] - share).abs() < 1e-12, "{row},{col}");
+        assert!((heat[row * SIDE + col] - share).abs() < 1e-8, "{row},{col}");
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use ratmaze::{Cell, End, Engine, Format, Options, ReadOptions, Rules, Scale, UBig};
+use ratmaze::{Cell, End, Engine, Format, Options, Path, ReadOptions, Rules, Scale, UBig};
 
 /// Counts, lists and finds the paths through a grid maze, exactly.
 #[derive(Parser)]
@@ -66,7 +66,7 @@ pub struct Query {
     #[command(flatten)]
     pub work: Work,
     /// Print JSON: one object, or one a line for list and sample; counts are strings
-    #[arg(long)]
+    #[arg(long, help_heading = "Output")]
     pub json: bool,
 }
 
@@ -110,21 +110,23 @@ pub struct RuleArgs {
     #[arg(long, value_name = "ROW,COL", allow_negative_numbers = true)]
     via: Vec<Cell>,
     /// Only these moves: any of D, L, R and U, such as DR
-    #[arg(long, value_name = "LETTERS")]
-    moves: Option<String>,
+    #[arg(long, value_name = "LETTERS", value_parser = parse_moves)]
+    moves: Option<Path>,
+}
+
+fn parse_moves(letters: &str) -> Result<Path, &'static str> {
+    let moves = letters.replace([',', ' '], "").parse().ok();
+    moves.filter(|moves: &Path| !moves.is_empty()).ok_or("give one or more of D, L, R and U, such as DR")
 }
 
 impl RuleArgs {
     pub fn rules(&self) -> Rules {
-        let letters = "DLRU".chars().zip(Rules::default().moves);
-        let moves =
-            letters.filter(|(l, _)| self.moves.as_ref().is_none_or(|m| m.contains(*l))).map(|it| it.1).collect();
         Rules {
             min_length: self.min_length.unwrap_or(0),
             max_length: self.max_length,
             cover: self.cover,
             via: self.via.clone(),
-            moves,
+            moves: self.moves.as_ref().map_or_else(|| Rules::default().moves, |letters| letters.moves().to_vec()),
         }
     }
 }
@@ -146,6 +148,7 @@ impl Input {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Work")]
 pub struct Work {
     /// The method of counting; all give the same answer
     #[arg(long, value_enum, default_value_t = EngineName::Auto)]

@@ -12,7 +12,7 @@ use same_file::Handle;
 use crate::args::Query;
 use crate::failure::Failure;
 use crate::input::load;
-use crate::{output, progress, require_path};
+use crate::{no_path, output, progress};
 
 #[derive(Args)]
 #[command(mut_arg("json", |json| json.help("With --heat, print the shares as JSON rows instead of a picture")))]
@@ -44,7 +44,7 @@ pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failur
     if *heat {
         let options = query.work.options();
         let Some(shares) = progress::show_during(&options.monitor, || ratmaze::heat(&reading.maze, &options))? else {
-            return require_path(&reading);
+            return Err(no_path(&reading));
         };
         if query.json {
             return output::print(&heat_json(&shares, reading.maze.width()));

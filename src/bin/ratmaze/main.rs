@@ -12,11 +12,10 @@ mod report;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
-use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::Parser;
-use ratmaze::{Error, Maze, Options, Path, Reading, Span};
+use ratmaze::{Error, Maze, NoPath, Options, Path, Reading, Span};
 
 use args::{Cli, Command, Query};
 use failure::Failure;
@@ -56,8 +55,7 @@ fn count(query: &Query) -> Result<(), Failure> {
     let reading = load(&query.input)?;
     let options = query.work.options();
     let paths = progress::show_during(&options.monitor, || ratmaze::count(&reading.maze, &options))?;
-    let no_path = if paths.is_zero() { ratmaze::why_no_path(&reading.maze) } else { None };
-    let no_path = no_path.map(|reason| explain(reason, &reading));
+    let no_path = paths.is_zero().then(|| why_none(&reading));
     if let Some(reason) = &no_path {
         tell(Failure::NoPath(reason.clone()));
     }
@@ -68,18 +66,14 @@ fn list(query: &Query, span: &Span) -> Result<(), Failure> {
     let reading = load(&query.input)?;
     output::exit_when_unread();
     let mut printer = PathPrinter::new(query.json);
-    let mut outcome = None;
     let options = query.work.options();
-    ratmaze::list(&reading.maze, &options, span, |lines| match outcome.insert(printer.print(lines)) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(_) => ControlFlow::Break(()),
-    })?;
-    if let Some(outcome) = outcome {
+    ratmaze::list(&reading.maze, &options, span, |lines| printer.print(lines))?;
+    if let Some(outcome) = printer.outcome {
         return outcome;
     }
     let wants_none = span.limit == Some(0);
     if (span.skip.is_zero() && !wants_none) || ratmaze::first(&reading.maze, &options)?.is_none() {
-        return require_path(&reading);
+        return Err(no_path(&reading));
     } else if !wants_none {
         tell("--skip passes over every path, so none is left to list");
     }
@@ -88,18 +82,17 @@ fn list(query: &Query, span: &Span) -> Result<(), Failure> {
 
 fn find(query: &Query, search: fn(&Maze, &Options) -> Result<Option<Path>, Error>) -> Result<(), Failure> {
     let reading = load(&query.input)?;
-    match search(&reading.maze, &query.work.options())? {
-        Some(path) => PathPrinter::new(query.json).print(format!("{path}\n").as_bytes()),
-        None => require_path(&reading),
-    }
+    let mut printer = PathPrinter::new(query.json);
+    let _ = search(&reading.maze, &query.work.options())?.map(|path| printer.print_path(path));
+    printer.outcome.unwrap_or_else(|| Err(no_path(&reading)))
 }
 
 fn lengths(query: &Query) -> Result<(), Failure> {
     let reading = load(&query.input)?;
     let options = query.work.options();
     let lengths = progress::show_during(&options.monitor, || ratmaze::lengths(&reading.maze, &options))?;
-    if let Some(Err(no_path)) = lengths.is_empty().then(|| require_path(&reading)) {
-        tell(no_path);
+    if lengths.is_empty() {
+        tell(no_path(&reading));
     }
     output::write(if query.json { report::lengths_json(&lengths) } else { report::lengths_text(&lengths) }.as_bytes())?;
     if query.json { Ok(()) } else { chart::show(&lengths) }
@@ -108,19 +101,21 @@ fn lengths(query: &Query) -> Result<(), Failure> {
 fn sample(query: &Query, count: u64, seed: Option<u64>) -> Result<(), Failure> {
     let reading = load(&query.input)?;
     let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let mut printer = PathPrinter::new(query.json);
-    let mut outcome = None;
-    ratmaze::sample(&reading.maze, &query.work.options(), count, seed, |path| {
-        match outcome.insert(printer.print(format!("{path}\n").as_bytes())) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        }
+    output::exit_when_unread();
+    let (mut printer, options) = (PathPrinter::new(query.json), query.work.options());
+    progress::show_during(&options.monitor, || {
+        ratmaze::sample(&reading.maze, &options, count, seed, |path| printer.print_path(path))
     })?;
-    outcome.unwrap_or_else(|| require_path(&reading))
+    printer.outcome.unwrap_or_else(|| if count == 0 { Ok(()) } else { Err(no_path(&reading)) })
 }
 
-fn require_path(reading: &Reading) -> Result<(), Failure> {
-    Err(Failure::NoPath(explain(ratmaze::why_no_path(&reading.maze).unwrap_or(ratmaze::NoPath::Rules), reading)))
+/// For a maze that has turned out to have no path.
+fn why_none(reading: &Reading) -> String {
+    explain(ratmaze::why_no_path(&reading.maze).unwrap_or(NoPath::Rules), reading)
+}
+
+fn no_path(reading: &Reading) -> Failure {
+    Failure::NoPath(why_none(reading))
 }
 
 fn info(query: &Query) -> Result<(), Failure> {

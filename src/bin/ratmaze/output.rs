@@ -1,27 +1,40 @@
 //! Standard output and standard error.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use ratmaze::Path;
 
 use crate::failure::Failure;
 use crate::report;
 
-/// Prints lines of moves as they are, or as JSON.
+/// Prints lines of moves as they are, or as JSON, until a write fails.
 pub struct PathPrinter {
     json: Option<Vec<u8>>,
+    /// That of the latest write. `None` if there was nothing to print.
+    pub outcome: Option<Result<(), Failure>>,
 }
 
 impl PathPrinter {
     pub fn new(json: bool) -> PathPrinter {
-        PathPrinter { json: json.then(Vec::new) }
+        PathPrinter { json: json.then(Vec::new), outcome: None }
     }
 
-    pub fn print(&mut self, lines: &[u8]) -> Result<(), Failure> {
-        let Some(json) = &mut self.json else { return write(lines) };
-        json.clear();
-        for line in lines.split_inclusive(|&byte| byte == b'\n') {
-            report::push_path_json(json, line.trim_ascii_end());
+    pub fn print_path(&mut self, path: Path) -> ControlFlow<()> {
+        self.print(format!("{path}\n").as_bytes())
+    }
+
+    pub fn print(&mut self, lines: &[u8]) -> ControlFlow<()> {
+        if let Some(json) = &mut self.json {
+            json.clear();
+            for line in lines.split_inclusive(|&byte| byte == b'\n') {
+                report::push_path_json(json, line.trim_ascii_end());
+            }
         }
-        write(json)
+        match self.outcome.insert(write(self.json.as_deref().unwrap_or(lines))) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
     }
 }
 

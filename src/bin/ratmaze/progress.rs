@@ -28,7 +28,9 @@ pub fn show_during<T>(monitor: &Monitor, work: impl FnOnce() -> T) -> T {
 
 fn draw(monitor: &Monitor, ended: &Receiver<()>) {
     let runs_after = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
-    if !runs_after(QUIET) {
+    // Paths may still be printed once the counting is done, and the bar must not mix with them.
+    let is_counting = |wait| runs_after(wait) && monitor.progress() < 0.999_999;
+    if !is_counting(QUIET) {
         return;
     }
     let style = ProgressStyle::with_template("counting {wide_bar} {percent:>3}%  {elapsed} so far{msg}");
@@ -39,7 +41,7 @@ fn draw(monitor: &Monitor, ended: &Receiver<()>) {
         // The mean rate so far: progress comes in bursts, which would make a recent rate swing.
         let left = bar.elapsed().as_secs_f64() * (1.0 - done) / done;
         bar.set_message(if done > 0.0 { format!(", about {} left", crate::report::time(left)) } else { String::new() });
-        if !runs_after(REDRAW) {
+        if !is_counting(REDRAW) {
             return bar.finish_and_clear();
         }
     }

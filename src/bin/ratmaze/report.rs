@@ -8,7 +8,8 @@ use serde_json::json;
 
 /// `reason` in words, with a hint if the matrix seems to have 1 as its wall.
 pub fn explain(reason: NoPath, reading: &Reading) -> String {
-    if reading.with_one_as_wall().is_some_and(|maze| ratmaze::why_no_path(&maze).is_none()) {
+    let is_walled = matches!(reason, NoPath::StartIsWall | NoPath::GoalIsWall | NoPath::GoalWalledOff);
+    if is_walled && reading.with_one_as_wall().is_some_and(|maze| ratmaze::why_no_path(&maze).is_none()) {
         format!("{reason}; there is a path if 1 is the wall, which --wall 1 says")
     } else {
         reason.to_string()
@@ -75,7 +76,7 @@ pub fn info_text(reading: &Reading, info: &Info) -> String {
         let limit = info.memory_limit as f64;
         let verdict = if cost.bytes <= limit { "within" } else { "past" };
         let (at_least, about) = if cost.lower_bound { ("at least ", "over") } else { ("", "about") };
-        rows.push(("widest cut", format!("{at_least}{}", cost.width)));
+        rows.extend((cost.width > 0).then(|| ("widest cut", format!("{at_least}{}", cost.width))));
         rows.push(("time", format!("{about} {} on one core", time(cost.seconds))));
         rows.push(("memory", format!("{about} {}, {verdict} the limit of {}", size(cost.bytes), size(limit))));
     }
