@@ -19,12 +19,6 @@ pub fn lengths(maze: &Maze, options: &Options) -> Result<Vec<(usize, UBig)>, Err
     ask(maze, options, Question::Lengths, || vec![(0, UBig::ONE)], |solver| solver.lengths())
 }
 
-/// A path with the most moves, the same on every run. If there is none, [`why_no_path`](crate::why_no_path) gives
-/// the reason.
-pub fn longest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
-    extreme(maze, options, Question::Longest)
-}
-
 pub(crate) fn extreme(maze: &Maze, options: &Options, question: Question) -> Result<Option<Path>, Error> {
     ask(maze, options, question, || Some(Path::default()), |solver| solver.extreme())
 }
@@ -41,8 +35,33 @@ pub fn sample(
     if count == 0 {
         return Ok(());
     }
+    // If most paths are long enough, the others can be drawn and passed over.
+    if let Some([all, short]) = maze.as_difference().filter(|_| options.tuning.unfolds.is_none())
+        && let [Ok(paths), Ok(too_short)] = [&all, &short].map(|maze| crate::count(maze, options))
+        && paths > too_short << 1
+    {
+        let mut left = count;
+        let mut keep_long = |path: Path| {
+            if path.len() >= maze.demands.min_length {
+                sink(path)?;
+                left -= 1;
+            }
+            if left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        return draw(&all, options, u64::MAX, seed, &mut keep_long);
+    }
+    draw(maze, options, count, seed, &mut sink)
+}
+
+fn draw(
+    maze: &Maze,
+    options: &Options,
+    count: u64,
+    seed: u64,
+    sink: &mut (dyn FnMut(Path) -> ControlFlow<()> + Send),
+) -> Result<(), Error> {
     let mut is_empty_path = false;
-    ask(maze, options, Question::Sample, || is_empty_path = true, |solver| solver.sample(count, seed, &mut sink))?;
+    ask(maze, options, Question::Sample, || is_empty_path = true, |solver| solver.sample(count, seed, sink))?;
     if is_empty_path {
         let _ = (0..count).try_for_each(|_| sink(Path::default()));
     }

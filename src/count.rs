@@ -3,7 +3,6 @@
 use dashu_int::UBig;
 
 use crate::prune::{Prepared, Ready, prepare};
-use crate::rules::Demands;
 use crate::solver::{Forecast, Question};
 use crate::{Engine, Error, Maze, NoPath, Options, choose, search};
 
@@ -20,7 +19,7 @@ pub fn count(maze: &Maze, options: &Options) -> Result<UBig, Error> {
         Prepared::EmptyPath => Ok(UBig::ONE),
         Prepared::Ready(ready) => options.in_pool(|| match engine(&ready, options) {
             Engine::Dfs => search::count(&ready.maze, options),
-            _ if let Some([all, short]) = as_difference(&ready.maze) => {
+            _ if let Some([all, short]) = ready.maze.as_difference() => {
                 Ok(count(&all, options)? - count(&short, options)?)
             }
             _ => choose::solver(&ready, Question::Count, options)?.count(),
@@ -54,7 +53,7 @@ pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
         Prepared::EmptyPath => Info { kept_cells: kept_cells(1), ..settled },
         Prepared::Ready(ready) => {
             let engine = engine(&ready, options);
-            let forecast = match as_difference(&ready.maze) {
+            let forecast = match ready.maze.as_difference() {
                 _ if engine == Engine::Dfs => None,
                 Some([all, short]) => [info(&all, options)?, info(&short, options)?]
                     .into_iter()
@@ -64,16 +63,6 @@ pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
             };
             Info { kept_cells: ready.maze.open_cells(), engine: Some(engine), forecast, ..settled }
         }
-    })
-}
-
-/// Under a least length alone, the maze without it and the maze of the paths that are too short. Only those few
-/// then need to be told apart by length.
-fn as_difference(maze: &Maze) -> Option<[Maze; 2]> {
-    let demands = maze.demands;
-    (demands.has_min_length() && !demands.has_max_length()).then(|| {
-        [usize::MAX, demands.min_length - 1]
-            .map(|max_length| Maze { demands: Demands { min_length: 0, max_length, ..demands }, ..maze.clone() })
     })
 }
 

@@ -39,14 +39,14 @@ mod search;
 mod solver;
 mod tuning;
 
-pub use ask::{heat, lengths, longest, sample};
+pub use ask::{heat, lengths, sample};
 pub use cell::Cell;
 pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
 pub use draw::Picture;
 pub use error::Error;
-pub use find::{Paths, Span, first, list, paths, shortest, visit};
+pub use find::{Paths, Span, first, list, longest, paths, shortest, visit};
 pub use generate::{MazeKind, generate};
 pub use maze::{Maze, Move};
 pub use monitor::Monitor;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::maze::{OPEN, PASSAGES, REQUIRED};
-use crate::{Cell, Error, Maze, Move};
+use crate::{Cell, Error, Maze, Move, Path};
 
 /// Which paths count. They combine, and [`Maze::set_rules`] applies them to every question about the maze.
 ///
@@ -87,6 +87,24 @@ impl Maze {
         let moves = rules.moves.iter().fold(0, |bits, step| bits | step.bit());
         self.demands = Demands { min_length, max_length, moves, required };
         Ok(())
+    }
+
+    /// Whether `path`, which leads from the start through the maze, obeys the rules.
+    pub(crate) fn allows(&self, path: &Path) -> bool {
+        let required = path.cells(self.start()).filter(|cell| self.is_required(cell.row * self.width + cell.col));
+        self.demands.lengths().contains(&path.len())
+            && path.moves().iter().all(|step| self.demands.moves & step.bit() != 0)
+            && required.count() == self.demands.required
+    }
+
+    /// Under a least length alone, the maze without it and the maze of the paths that are too short. Only those few
+    /// then need to be told apart by length.
+    pub(crate) fn as_difference(&self) -> Option<[Maze; 2]> {
+        let demands = self.demands;
+        (demands.has_min_length() && !demands.has_max_length()).then(|| {
+            [usize::MAX, demands.min_length - 1]
+                .map(|max_length| Maze { demands: Demands { min_length: 0, max_length, ..demands }, ..self.clone() })
+        })
     }
 
     pub(crate) fn has_rules(&self) -> bool {

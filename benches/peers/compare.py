@@ -78,8 +78,11 @@ class Comparison:
         ours, edges = self._ours(rows), pruned_edges(rows)
         if self._has("TdZdd", maze, self.ddpaths is not None) and self.ddpaths:
             self._checked_row(maze, "TdZdd", counters.tdzdd(self.watch, self.ddpaths, edges, self.folder), ours)
-        if self._has("Graphillion", maze, importlib.util.find_spec("graphillion") is not None):
-            self._checked_row(maze, "Graphillion", counters.graphillion(self.watch, edges, self.folder), ours)
+        self._graphillion(maze, rows, "count", ours)
+
+    def lengths(self, maze: Maze) -> None:
+        rows = maze.generate(self.binary)
+        self._graphillion(maze, rows, "lengths", self._ours(rows, command="lengths"))
 
     def one_thread(self, maze: Maze) -> None:
         rows = maze.generate(self.binary)
@@ -87,10 +90,15 @@ class Comparison:
         require_equal("OEIS A007764", WIDE_COUNT, ours.count)
         self._checked_row(maze, "ratmaze, one thread", self._ours(rows, threads=1), ours)
 
-    def _ours(self, rows: list[str], threads: int | None = None) -> Result:
+    def _graphillion(self, maze: Maze, rows: list[str], command: str, ours: Result) -> None:
+        if self._has("Graphillion", maze, importlib.util.find_spec("graphillion") is not None):
+            theirs = counters.graphillion(self.watch, pruned_edges(rows), self.folder, command)
+            self._checked_row(maze, "Graphillion" + ("" if command == "count" else f", `{command}`"), theirs, ours)
+
+    def _ours(self, rows: list[str], threads: int | None = None, command: str = "count") -> Result:
         file = self.folder / "maze.txt"
         file.write_text("\n".join(rows))
-        result = counters.ratmaze(self.watch, self.binary, file, threads or self.watch.threads)
+        result = counters.ratmaze(self.watch, self.binary, file, threads or self.watch.threads, command)
         if result is None:
             raise CommandError("ratmaze timed out; raise --timeout")
         return result
@@ -128,6 +136,7 @@ def cases(comparison: Comparison) -> dict[str, Callable[[], None]]:
         ("open", comparison.open_grid, [Maze("open", side) for side in OPEN_SIDES]),
         ("few-walls", comparison.few_walls, [Maze("scatter", side, FEW_WALLS_PERCENT) for side in OPEN_SIDES]),
         ("walled", comparison.walled, list(WALLED)),
+        ("lengths", comparison.lengths, [Maze("open", 12)]),
         ("threads", comparison.one_thread, [Maze("open", WIDE_SIDE)]),
     ]
     return {f"{group}/{maze}": partial(measure, maze) for group, measure, mazes in groups for maze in mazes}

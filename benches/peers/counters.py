@@ -11,7 +11,8 @@ from pathlib import Path
 from pruning import Edge
 from timing import CommandError, Run, Stopwatch
 
-BARE_NUMBER = r"^(\d+)$"
+# A count, or the rows of `lengths`, which are compared as one long number.
+NUMBERS = r"\A([\d\s]+)\Z"
 LARGEST_MODULUS = 2**63 - 1
 
 
@@ -31,8 +32,8 @@ def require_equal(what: str, count: int, expected: int) -> None:
         raise WrongAnswerError(f"{what}: {count} is not {expected}")
 
 
-def ratmaze(watch: Stopwatch, binary: Path, maze: Path, threads: int) -> Result | None:
-    return _best(watch.repeat(binary, "count", maze, "--threads", str(threads)), BARE_NUMBER)
+def ratmaze(watch: Stopwatch, binary: Path, maze: Path, threads: int, command: str) -> Result | None:
+    return _best(watch.repeat(binary, command, maze, "--threads", str(threads)), NUMBERS)
 
 
 def fast_grid_path_counter(watch: Stopwatch, binary: Path, expected: int) -> Result | None:
@@ -64,13 +65,13 @@ def tdzdd(watch: Stopwatch, binary: Path, edges: list[Edge], folder: Path) -> Re
     return _best((run for runs in variants for run in runs), r"^\s*#solution = (\d+)\s*$")
 
 
-def graphillion(watch: Stopwatch, edges: list[Edge], folder: Path) -> Result | None:
+def graphillion(watch: Stopwatch, edges: list[Edge], folder: Path, command: str) -> Result | None:
     """The faster of row order and Graphillion's own."""
     graph = folder / "graph.json"
     graph.write_text(json.dumps(edges))
     script = Path(__file__).with_name("graphillion_count.py")
-    variants = (watch.repeat(sys.executable, script, graph, order) for order in ("as-is", "greedy"))
-    return _best((run for runs in variants for run in runs), BARE_NUMBER)
+    variants = (watch.repeat(sys.executable, script, graph, command, order) for order in ("as-is", "greedy"))
+    return _best((run for runs in variants for run in runs), NUMBERS)
 
 
 def _best(runs: Iterable[Run], answer_pattern: str) -> Result | None:
@@ -79,6 +80,6 @@ def _best(runs: Iterable[Run], answer_pattern: str) -> Result | None:
         answer = re.search(answer_pattern, run.output, re.MULTILINE)
         if answer is None:
             raise CommandError(f"no answer in: {run.output[-500:]}")
-        results.append(Result(run.seconds, run.peak_bytes, int(answer[1])))
+        results.append(Result(run.seconds, run.peak_bytes, int("".join(answer[1].split()))))
         require_equal("another run of the same program", results[-1].count, results[0].count)
     return min(results, key=lambda result: result.seconds, default=None)

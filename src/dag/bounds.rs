@@ -1,7 +1,7 @@
 //! Lower bounds on the moves that a path still needs.
 
 use crate::Maze;
-use crate::prune::{distances_from, distances_to};
+use crate::prune::{self, Tours, distances_from, distances_to};
 
 /// The most required cells whose best order is worked out.
 const MOST_STOPS: usize = 10;
@@ -24,8 +24,7 @@ pub(super) struct Bounds {
     pub required: Vec<usize>,
     stops: usize,
     facts: Vec<u32>,
-    /// For each set of stops and each stop outside it, the fewest moves from that one through the set to a goal.
-    tours: Vec<u64>,
+    tours: Tours,
 }
 
 impl Bounds {
@@ -36,12 +35,8 @@ impl Bounds {
     }
 
     pub fn new(maze: &Maze) -> Bounds {
-        let is_between = |&cell: &usize| maze.is_required(cell) && cell != maze.start && !maze.is_goal(cell);
-        let mut required: Vec<usize> = (0..maze.cells.len()).filter(is_between).collect();
-        let (all, stops) = (required.len(), required.len().min(MOST_STOPS));
-        // Stops from all over the maze bound more than a cluster does.
-        (0..stops).for_each(|stop| required.swap(stop, stop * all / stops));
-
+        let required = prune::stops(maze, MOST_STOPS);
+        let stops = required.len().min(MOST_STOPS);
         let stride = TO_STOP + stops;
         let mut facts = vec![0; maze.cells.len() * stride];
         let mut fill = |column: usize, values: Vec<u32>| {
@@ -53,11 +48,9 @@ impl Bounds {
         fill(FROM_START, distances_from(maze, maze.start));
         (0..stops).for_each(|stop| fill(TO_STOP + stop, distances_to(maze, &required[stop..=stop])));
 
-        let mut bounds = Bounds { required, stops, facts, tours: Vec::with_capacity(stops << stops) };
-        for (set, stop) in (0..1 << stops).flat_map(|set| (0..stops).map(move |stop| (set, stop))) {
-            bounds.tours.push(bounds.to_finish(bounds.required[stop], set));
-        }
-        bounds
+        let fact = |cell: usize, column: usize| facts[cell * stride + column];
+        let tours = Tours::new(&required[..stops], |cell| fact(cell, TO_GOAL), |cell, stop| fact(cell, TO_STOP + stop));
+        Bounds { required, stops, facts, tours }
     }
 
     /// The stops in a set of required cells, which has one bit for each.
@@ -72,18 +65,15 @@ impl Bounds {
 
     /// For each of `stops` as the next: it, the others, the moves to it, and the moves from it on.
     fn legs(&self, cell: usize, stops: Stops) -> impl Iterator<Item = (usize, Stops, u64, u64)> {
-        (0..self.stops).filter(move |stop| stops >> stop & 1 != 0).map(move |stop| {
-            let (others, leg) = (stops & !(1 << stop), self.facts(cell)[TO_STOP + stop]);
-            (self.required[stop], others, u64::from(leg), self.tours[others * self.stops + stop])
+        self.tours.firsts(stops).map(move |(stop, others, onward)| {
+            (self.required[stop], others, self.facts(cell)[TO_STOP + stop].into(), onward.into())
         })
     }
 
     /// From `cell` through `stops` to a goal.
     pub fn to_finish(&self, cell: usize, stops: Stops) -> u64 {
-        if stops == 0 {
-            return self.facts(cell)[TO_GOAL].into();
-        }
-        self.legs(cell, stops).map(|(_, _, leg, tour)| leg + tour).fold(u64::MAX, u64::min)
+        let facts = self.facts(cell);
+        self.tours.by_way_of(stops, |stop| facts[TO_STOP + stop]).max(facts[TO_GOAL]).into()
     }
 
     /// Between two cells that are no goals. A move changes the distance to any third cell by one at most.

@@ -52,9 +52,14 @@ impl<'a> Picture<'a> {
 
     /// Lays `path` on top, from the start. It may stop short of a goal.
     ///
-    /// Fails at the first move that runs into a wall, leaves the maze, revisits a cell or goes on past a goal.
+    /// Fails at the first move that runs into a wall, leaves the maze, revisits a cell or goes on past a goal, and
+    /// if the path breaks the maze's rules.
     pub fn with_path(self, path: &Path) -> Result<Picture<'a>, Error> {
-        Ok(Picture { trail: Some(Trail::follow(self.maze, path)?), ..self })
+        let trail = Trail::follow(self.maze, path)?;
+        if !self.maze.allows(path) {
+            return Err(Error::input("the path breaks the rules"));
+        }
+        Ok(Picture { trail: Some(trail), ..self })
     }
 
     /// Colours the open cells by `shares`, such as [`heat`](crate::heat) gives, and adds a legend.

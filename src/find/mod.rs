@@ -1,7 +1,7 @@
 //! Finding paths from end to end: settle the trivial cases, prune if it pays, search.
 
 mod counter;
-mod shortest;
+mod extremes;
 
 use std::borrow::Cow;
 use std::iter::FusedIterator;
@@ -11,7 +11,7 @@ use std::{fmt, iter};
 use crate::prune::{self, wall_at_an_end};
 use crate::{Error, Maze, Options, Path, UBig, search};
 use counter::counter;
-pub use shortest::shortest;
+pub use extremes::{longest, shortest};
 
 /// Past this many cells, pruning beforehand would hold up the first path.
 const MAX_PRUNED_CELLS: usize = 1 << 18;

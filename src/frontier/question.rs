@@ -16,6 +16,8 @@ use crate::{Error, Maze, Path};
 /// The most paths that are traced at once, and the most moves of them all together.
 const MOST_TRACED: usize = 4096;
 const MOST_TRACED_MOVES: usize = 1 << 26;
+/// Each worker lists the terms of every table anew, which fewer paths would not repay.
+const FEWEST_TRACED: usize = 64;
 
 /// The weights that sort paths by length, if the question needs them. A degree is the moves that are not forced.
 pub(super) fn polynomial(maze: &Maze, network: &Network, question: Question) -> Option<Polynomial> {
@@ -141,11 +143,12 @@ impl Plan<'_> {
             // Each path has a stream of its own, so it depends on neither the threads nor the batches.
             let mut tracers: Vec<_> =
                 (first..count).take(batch).map(|index| Tracer::new(Random::stream(seed, index))).collect();
-            run.trace(top, filter, &mut tracers)?;
-            let parts = tracers.par_chunks(tracers.len().div_ceil(rayon::current_num_threads()));
-            let paths: Vec<Vec<Path>> = parts
-                .map(|tracers| route::paths(maze, network, tracers.iter().map(|tracer| &tracer.links[..])))
-                .collect();
+            let part = tracers.len().div_ceil(rayon::current_num_threads()).max(FEWEST_TRACED);
+            let trace = |tracers: &mut [Tracer<W::Lane>]| {
+                run.trace(top, filter, tracers)?;
+                Ok(route::paths(maze, network, tracers.iter().map(|tracer| &tracer.links[..])))
+            };
+            let paths = tracers.par_chunks_mut(part).map(trace).collect::<Result<Vec<_>, Error>>()?;
             if paths.into_iter().flatten().try_for_each(&mut *sink).is_break() {
                 break;
             }

@@ -8,12 +8,14 @@ mod distance;
 mod narrow;
 mod no_path;
 mod reach;
+mod tours;
 
 use std::borrow::Cow;
 
 pub(crate) use distance::{UNREACHED, distances_from, distances_to};
 pub use no_path::NoPath;
 pub(crate) use reach::wall_at_an_end;
+pub(crate) use tours::{Tours, stops};
 
 use crate::Maze;
 

@@ -39,6 +39,20 @@ fn samples_are_uniform_under_rules() {
 }
 
 #[test]
+fn samples_that_pass_over_short_paths_are_uniform() {
+    let filter = Filter { min_length: 9, max_length: None, cover: false, via: Vec::new(), moves: "DLRU".into() };
+    let grid = Grid::open(4, 4);
+    assert_uniform(&to_ruled_maze(&grid, &filter), &grid.paths_under(&filter), &Options::default(), 1);
+}
+
+#[test]
+fn a_picture_refuses_a_path_that_breaks_the_rules() {
+    let maze = ruled(open_maze(2, 2), Rules { via: vec![Cell::new(0, 1)], ..Rules::default() });
+    let is_drawn = |moves: &str| ratmaze::Picture::new(&maze).with_path(&moves.parse().unwrap()).is_ok();
+    assert_eq!([is_drawn("RD"), is_drawn("DR")], [true, false]);
+}
+
+#[test]
 fn covers_match_oeis() {
     // A000532.
     for (side, paths) in [(7, 88_418u128), (16, 182_653_259_988_707_123_426_135_593_460_533_473)] {

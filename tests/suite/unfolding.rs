@@ -1,7 +1,5 @@
 //! The graph of states, which serves subsets of the moves and tight length limits.
 
-use std::collections::BTreeMap;
-
 use ratmaze::{Engine, Error, Maze, Options, Tuning, UBig};
 
 use crate::grids::{Dice, small_case, to_ruled_maze};

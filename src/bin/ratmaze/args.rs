@@ -22,14 +22,14 @@ pub enum Command {
     Count(Query),
     /// Print every path as its moves, one a line, in D, L, R, U order
     List {
-        #[command(flatten)]
-        query: Query,
         /// Stop after this many paths
         #[arg(long, value_name = "N")]
         limit: Option<u64>,
         /// Begin after this many paths, which are counted and not walked
         #[arg(long, value_name = "K", default_value = "0")]
         skip: UBig,
+        #[command(flatten)]
+        query: Query,
     },
     /// Print the first path in D, L, R, U order
     First(Query),
@@ -41,14 +41,14 @@ pub enum Command {
     Lengths(Query),
     /// Print uniformly random paths, one a line
     Sample {
-        #[command(flatten)]
-        query: Query,
         /// How many
         #[arg(short = 'n', value_name = "N", default_value_t = 1)]
         count: u64,
         /// Repeats the same paths [default: a new seed on each run]
         #[arg(long, value_name = "S")]
         seed: Option<u64>,
+        #[command(flatten)]
+        query: Query,
     },
     /// Show how the maze was read, what pruning leaves, and what a count would cost
     Info(Query),

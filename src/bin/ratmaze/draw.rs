@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use ratmaze::Picture;
+use ratmaze::{Picture, Rules};
 use same_file::Handle;
 
 use crate::args::Query;
@@ -17,8 +17,6 @@ use crate::{no_path, output, progress};
 #[derive(Args)]
 #[command(mut_arg("json", |json| json.help("With --heat, print the shares as JSON rows instead of a picture")))]
 pub struct Request {
-    #[command(flatten)]
-    query: Query,
     /// Draw these moves from the start, such as DDRR; - reads them from standard input
     #[arg(long, value_name = "MOVES", conflicts_with = "json")]
     path: Option<String>,
@@ -29,10 +27,14 @@ pub struct Request {
     #[arg(short, long, value_name = "FILE", conflicts_with = "json")]
     #[arg(value_parser = PathBufValueParser::new().try_map(Target::new))]
     output: Option<Target>,
+    #[command(flatten)]
+    query: Query,
 }
 
 pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failure> {
-    if let Some(target) = output {
+    if !heat && path.is_none() && query.input.rules.rules() != Rules::default() {
+        return Err(Failure::Usage("rules apply to --heat or --path, and neither is given".to_owned()));
+    } else if let Some(target) = output {
         target.check(&query.input.maze)?;
     }
     let path = path.as_deref().map(|moves| read_path(moves, &query.input.maze)).transpose()?;
@@ -64,7 +66,8 @@ fn read_path(moves: &str, maze: &Path) -> Result<ratmaze::Path, Failure> {
         return Err(Failure::Usage("the maze and --path cannot both come from standard input".to_owned()));
     }
     let moves = io::read_to_string(io::stdin()).map_err(|error| Failure::Open("standard input".to_owned(), error))?;
-    Ok(moves.parse()?)
+    // Even the empty path is a line, so the command that should have written one has failed.
+    if moves.is_empty() { Err(Failure::Usage("standard input holds no path".to_owned())) } else { Ok(moves.parse()?) }
 }
 
 fn heat_json(shares: &[f64], width: usize) -> String {

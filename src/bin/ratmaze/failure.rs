@@ -76,7 +76,7 @@ impl fmt::Display for Failure {
                     size(limit as f64)
                 )?;
                 f.write_str(if need > BEYOND_ANY_MACHINE {
-                    "no machine can count so wide a maze exactly, so add walls or count a narrower part"
+                    "no machine can count so wide a maze exactly, so add walls, or lower --max-length to near the shortest"
                 } else {
                     "allow more with --memory if the machine has it, or try a smaller maze"
                 })

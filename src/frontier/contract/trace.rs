@@ -2,7 +2,7 @@
 //! picks one of them by their weights, which gives it a state in each table that the term came from.
 
 use fearless_simd::dispatch;
-use rayon::prelude::*;
+use foldhash::HashMap;
 
 use super::origin::Making;
 use super::table::Table;
@@ -10,9 +10,6 @@ use super::{Run, join, sweep};
 use crate::Error;
 use crate::frontier::weights::Traceable;
 use crate::random::Random;
-
-/// Fewer paths than this are not worth another worker in a pass.
-const TRACED_TOGETHER: usize = 64;
 
 /// Where a path is in a table: a state, and a degree of its weight.
 #[derive(Clone, Copy, Default)]
@@ -94,6 +91,7 @@ impl<W: Traceable> Run<'_, W> {
             degree: tracer.divide(self, (&total, degree), [top.weight(0, 0), filter])[0],
         };
         let mut todo: Vec<(_, Vec<Place>)> = vec![(top, tracers.iter_mut().map(enter).collect())];
+        let mut ways = Default::default();
         while let Some((table, places)) = todo.pop() {
             self.monitor.check()?;
             let origin = table.origin.as_ref().expect("the run keeps origins");
@@ -113,9 +111,10 @@ impl<W: Traceable> Run<'_, W> {
                 }
                 Making::Pass => {
                     let rewind = sweep::Rewind::new(self, inputs, table);
-                    let picked = tracers.par_iter_mut().zip(places).with_min_len(TRACED_TOGETHER);
-                    let picked: Vec<_> = picked
-                        .map_init(Default::default, |ways, (tracer, place)| rewind.pick(tracer, place, ways))
+                    let picked: Vec<_> = tracers
+                        .iter_mut()
+                        .zip(places)
+                        .map(|(tracer, place)| rewind.pick(tracer, place, &mut ways))
                         .collect();
                     (0..inputs.len()).map(|input| picked.iter().map(|places| places[input]).collect()).collect()
                 }
@@ -135,10 +134,11 @@ impl<W: Traceable> Run<'_, W> {
     ) -> Vec<Vec<Place>> {
         let inputs = table.origin.as_ref().map_or(&[][..], |origin| &origin.inputs);
         let factors = |&(b, a, _): &join::Product| [inputs[0].weight(a as usize, 0), inputs[1].weight(b as usize, 0)];
+        let terms: HashMap<u32, &[join::Product]> =
+            products.chunk_by(|one, next| one.2 == next.2).map(|terms| (terms[0].2, terms)).collect();
         let pick = |(tracer, Place { state, degree }): (&mut Tracer<W::Lane>, Place)| {
-            let terms = &products[products.partition_point(|product| product.2 < state)..];
-            let terms = &terms[..terms.partition_point(|product| product.2 == state)];
-            let (&(b, a, _), degrees) = tracer.pick(self, (table.weight(state as usize, 0), degree), terms, factors);
+            let (&(b, a, _), degrees) =
+                tracer.pick(self, (table.weight(state as usize, 0), degree), terms[&state], factors);
             (Place { state: a, degree: degrees[0] }, Place { state: b, degree: degrees[1] })
         };
         let (a, b) = tracers.iter_mut().zip(places).map(pick).unzip();

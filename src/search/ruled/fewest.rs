@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use crate::prune::{UNREACHED, distances_to};
+use crate::prune::{self, Tours, UNREACHED, distances_to};
 use crate::{Maze, Move};
 
 /// The most required cells that are reckoned with, and the most distances to them.
@@ -21,8 +21,7 @@ pub(super) struct Fewest {
     to_goal: Vec<u32>,
     /// Some required cells, each with the distances to it.
     stops: Vec<(usize, Vec<u32>)>,
-    /// By a set of stops and one of them: the fewest moves from it through the others to a goal.
-    tours: Arc<[[u32; MAX_STOPS]]>,
+    tours: Arc<Tours>,
     /// Scratch space for `release`.
     lowered: VecDeque<u32>,
     work: u64,
@@ -30,18 +29,11 @@ pub(super) struct Fewest {
 
 impl Fewest {
     pub fn new(maze: &Maze) -> Fewest {
-        let cells = maze.cells.len();
-        let is_stop = |&cell: &usize| maze.is_required(cell) && cell != maze.start && !maze.is_goal(cell);
-        let spacing = (0..cells).filter(is_stop).count().div_ceil(MAX_STOPS).max(1);
-        let stops = (0..cells).filter(is_stop).step_by(spacing).take(MAX_STOP_DISTANCES / cells);
-        let stops: Vec<_> = stops.map(|stop| (stop, distances_to(maze, &[stop]))).collect();
+        let most = MAX_STOPS.min(MAX_STOP_DISTANCES / maze.cells.len());
+        let cells: Vec<usize> = prune::stops(maze, most).into_iter().take(most).collect();
+        let stops: Vec<_> = cells.iter().map(|&stop| (stop, distances_to(maze, &[stop]))).collect();
         let to_goal = distances_to(maze, &maze.goals);
-        let mut tours = vec![[UNREACHED; MAX_STOPS]; 1 << stops.len()];
-        for set in 1..tours.len() {
-            for (index, &(stop, _)) in stops.iter().enumerate().filter(|(index, _)| set >> index & 1 != 0) {
-                tours[set][index] = by_way_of(&stops, &tours, set & !(1 << index), stop).max(to_goal[stop]);
-            }
-        }
+        let tours = Tours::new(&cells, |cell| to_goal[cell], |cell, stop| stops[stop].1[cell]);
         Fewest { to_goal, stops, tours: tours.into(), lowered: VecDeque::new(), work: 0 }
     }
 
@@ -52,7 +44,7 @@ impl Fewest {
             set |= 1 << index;
             moves = moves.max(to_stop[cell].saturating_add(self.to_goal[*stop]));
         }
-        moves = moves.max(by_way_of(&self.stops, &self.tours, set, cell));
+        moves = moves.max(self.tours.by_way_of(set, |stop| self.stops[stop].1[cell]));
         (moves != UNREACHED).then_some(moves as usize)
     }
 
@@ -84,10 +76,4 @@ impl Fewest {
     pub fn work(&self) -> u64 {
         self.work
     }
-}
-
-/// The fewest moves from `cell` through a `set` of stops to a goal; 0 for the empty set.
-fn by_way_of(stops: &[(usize, Vec<u32>)], tours: &[[u32; MAX_STOPS]], set: usize, cell: usize) -> u32 {
-    let firsts = stops.iter().enumerate().filter(|(index, _)| set >> index & 1 != 0);
-    firsts.map(|(index, (_, to_stop))| to_stop[cell].saturating_add(tours[set][index])).min().unwrap_or(0)
 }

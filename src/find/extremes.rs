@@ -1,8 +1,8 @@
-//! A shortest path, with or without rules.
+//! A shortest or a longest path, with or without rules.
 
-use super::{Prepared, prepare, settled};
+use super::{Prepared, first, prepare, settled};
 use crate::solver::Question;
-use crate::{Error, Maze, Options, Path, ask, search};
+use crate::{Error, Maze, Options, Path, ask, prune, search};
 
 /// The work that the searches may take, for each cell and in all.
 const SEARCH_WORK: (u64, u64) = (200, 1_000_000);
@@ -19,7 +19,7 @@ const MAX_DETOURS: usize = 4;
 pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     options.monitor.check()?;
     let plain = settled(maze).map_or_else(|| search::shortest(maze, &options.monitor), Ok)?;
-    if !maze.has_rules() || plain.as_ref().is_none_or(|path| obeys(maze, path)) {
+    if !maze.has_rules() || plain.as_ref().is_none_or(|path| maze.allows(path)) {
         return Ok(plain);
     }
     let narrowed = match prepare(maze, options, true) {
@@ -28,11 +28,10 @@ pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     };
     let mut least = 0;
     if !maze.demands.forbids_a_move() {
-        let is_via = |&cell: &usize| narrowed.is_required(cell) && cell != maze.start && !maze.is_goal(cell);
-        for via in (0..maze.cells.len()).filter(is_via).take(MAX_DETOURS) {
+        for via in prune::stops(&narrowed, MAX_DETOURS).into_iter().take(MAX_DETOURS) {
             options.monitor.check()?;
             match search::shortest_via(&narrowed, via) {
-                Some(path) if !obeys(maze, &path) => least = least.max(path.len()),
+                Some(path) if !maze.allows(&path) => least = least.max(path.len()),
                 path => return Ok(path),
             }
         }
@@ -40,11 +39,12 @@ pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     by_search(&narrowed, least, options)?.map_or_else(|| ask::extreme(maze, options, Question::Shortest), Ok)
 }
 
-fn obeys(maze: &Maze, path: &Path) -> bool {
-    let required = path.cells(maze.start()).filter(|cell| maze.is_required(cell.row * maze.width + cell.col));
-    maze.demands.lengths().contains(&path.len())
-        && path.moves().iter().all(|step| maze.demands.moves & step.bit() != 0)
-        && required.count() == maze.demands.required
+/// A path with the most moves, the same on every run. If there is none, [`why_no_path`](crate::why_no_path) gives
+/// the reason.
+pub fn longest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
+    // All paths that cover the maze are as long, and a search finds one in a maze too wide to count.
+    let is_cover = maze.has_rules() && maze.demands.required >= maze.open_cells();
+    if is_cover { first(maze, options) } else { ask::extreme(maze, options, Question::Longest) }
 }
 
 /// Tries one length after another, none below `least`. `None` if the work runs out.
