@@ -1,7 +1,11 @@
 //! Counting from end to end: prune, choose an engine, run it.
 
+use std::fmt::Display;
+
 use dashu_int::UBig;
 
+use crate::checkpoint::Checkpoint;
+use crate::fingerprint::fingerprint;
 use crate::prune::{Prepared, Ready, prepare};
 use crate::solver::{Forecast, Question};
 use crate::{Engine, Error, Maze, NoPath, Options, choose, search};
@@ -13,18 +17,50 @@ const SEARCH_CELLS: usize = 16;
 ///
 /// Fails with [`Error::Memory`], before the memory is taken, if the count would not fit.
 pub fn count(maze: &Maze, options: &Options) -> Result<UBig, Error> {
-    options.monitor.check()?;
-    match prepare(maze, options.prune) {
-        Prepared::NoPath(_) => Ok(UBig::ZERO),
-        Prepared::EmptyPath => Ok(UBig::ONE),
-        Prepared::Ready(ready) => options.in_pool(|| match engine(&ready, options) {
-            Engine::Dfs => search::count(&ready.maze, options),
-            _ if let Some([all, short]) = ready.maze.as_difference() => {
-                Ok(count(&all, options)? - count(&short, options)?)
-            }
-            _ => choose::solver(&ready, Question::Count, options)?.count(),
-        }),
+    count_as(maze, options, &Label::of(maze, options))
+}
+
+/// Which file of the checkpoints is for which count.
+#[derive(Clone)]
+pub(crate) struct Label {
+    name: String,
+    fingerprint: u128,
+}
+
+impl Label {
+    pub fn of(maze: &Maze, options: &Options) -> Label {
+        Label { name: "count".to_owned(), fingerprint: options.checkpoints.as_ref().map_or(0, |_| fingerprint(maze)) }
     }
+
+    pub fn part(&self, name: impl Display) -> Label {
+        Label { name: format!("{}-{name}", self.name), ..*self }
+    }
+
+    /// `None` if no checkpoints are kept.
+    pub fn open(&self, options: &Options) -> Result<Option<Checkpoint>, Error> {
+        let open = |place| Checkpoint::open(place, &self.name, self.fingerprint, &options.monitor);
+        options.checkpoints.as_ref().map(open).transpose()
+    }
+}
+
+pub(crate) fn count_as(maze: &Maze, options: &Options, label: &Label) -> Result<UBig, Error> {
+    options.monitor.check()?;
+    let ready = match prepare(maze, options.prune) {
+        Prepared::NoPath(_) => return Ok(UBig::ZERO),
+        Prepared::EmptyPath => return Ok(UBig::ONE),
+        Prepared::Ready(ready) => ready,
+    };
+    let engine = engine(&ready, options);
+    if let Some([all, short]) = ready.maze.as_difference().filter(|_| engine != Engine::Dfs) {
+        return Ok(count_as(&all, options, &label.part("all"))? - count_as(&short, options, &label.part("short"))?);
+    }
+    let checkpoint = label.part(engine).open(options)?;
+    Checkpoint::remember(checkpoint.as_ref(), || {
+        options.in_pool(|| match engine {
+            Engine::Dfs => search::count(&ready.maze, options),
+            _ => choose::solver(&ready, Question::Count, options)?.count(checkpoint.as_ref()),
+        })
+    })
 }
 
 /// What [`count`] would do with a maze.
@@ -67,7 +103,7 @@ pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
 }
 
 /// A search is cheaper if the maze is tiny, or one corridor: nothing but a start, gates and a goal.
-fn engine(Ready { maze, gates }: &Ready, options: &Options) -> Engine {
+pub(crate) fn engine(Ready { maze, gates }: &Ready, options: &Options) -> Engine {
     match options.engine {
         Engine::Auto if maze.open_cells() <= SEARCH_CELLS.max(gates.as_ref().map_or(0, Vec::len) + 2) => Engine::Dfs,
         Engine::Auto => Engine::Frontier,

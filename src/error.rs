@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use crate::{Cell, Maze, Scale};
 
@@ -59,6 +60,13 @@ pub enum Error {
         /// Bytes allowed.
         limit: u64,
     },
+    /// A checkpoint cannot be used or cannot be written. The file is as it was.
+    Checkpoint {
+        /// The file.
+        file: PathBuf,
+        /// What is wrong, in words that follow its name.
+        cause: String,
+    },
     /// The system would not start the threads that were asked for.
     Threads {
         /// The system's reason.
@@ -102,6 +110,7 @@ impl fmt::Display for Error {
                 let over = if *lower_bound { "over " } else { "" };
                 write!(f, "the answer needs {over}{need:.2e} bytes of memory, and the limit is {limit:.2e}")
             }
+            Error::Checkpoint { file, cause } => write!(f, "{} {cause}", file.display()),
             Error::Threads { cause } => write!(f, "cannot start the threads: {cause}"),
             Error::Cancelled => f.write_str("cancelled"),
         }

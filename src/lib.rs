@@ -16,13 +16,16 @@
 //! It ends at the first goal that it enters.
 
 mod ask;
+mod ceiling;
 mod cell;
+mod checkpoint;
 mod choose;
 mod count;
 mod dag;
 mod draw;
 mod error;
 mod find;
+mod fingerprint;
 mod frontier;
 mod generate;
 mod maze;
@@ -33,6 +36,7 @@ mod path;
 mod prune;
 mod random;
 mod read;
+mod residue;
 mod rough;
 mod rules;
 mod search;
@@ -41,6 +45,7 @@ mod tuning;
 
 pub use ask::{heat, lengths, sample};
 pub use cell::Cell;
+pub use checkpoint::Checkpoints;
 pub use count::{Info, count, info};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use crate::{Error, Monitor, Tuning, memory};
+use crate::{Checkpoints, Error, Monitor, Tuning, memory};
 
 /// The method of counting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// Bytes that the engine may use. By default most of what is available to the process.
     pub memory: Option<u64>,
+    /// Makes [`count`](crate::count) save its progress, and resume from it. A count that is cancelled saves first.
+    pub checkpoints: Option<Checkpoints>,
     /// Reports progress, and cancels. Give each call its own.
     pub monitor: Monitor,
     #[doc(hidden)]
@@ -58,6 +60,7 @@ impl Default for Options {
             prune: true,
             threads: None,
             memory: None,
+            checkpoints: None,
             monitor: Monitor::default(),
             tuning: Tuning::default(),
         }

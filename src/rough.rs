@@ -13,7 +13,7 @@ const FLOAT_FRACTION: u32 = f64::MANTISSA_DIGITS - 1;
 const DROPPED: u32 = FLOAT_FRACTION - FRACTION;
 
 /// The binary exponent plus one, above the fraction, or zero. So larger numbers have larger bits.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rough<B = u64>(pub B);
 
 /// One `u64`, or a vector of them.
@@ -99,6 +99,12 @@ impl Rough {
 
     pub fn is_zero(self) -> bool {
         self.0 == 0
+    }
+
+    /// The number that it stands for is below 2 to this power. Before a result is rounded up, the float that it was
+    /// worked out in may have rounded down, which the margin covers many times over.
+    pub fn bits(self) -> usize {
+        ((self * Rough(UNIT + UNIT / 1024)).0 >> FRACTION) as usize
     }
 
     /// From 0 to 1, and 0 only for nothing. `whole` is not zero, and no smaller but for rounding.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use dashu_int::UBig;
 
+use crate::checkpoint::Checkpoint;
 use crate::{Error, Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,17 +35,28 @@ pub struct Forecast {
     pub seconds: f64,
     /// The peak of memory.
     pub bytes: f64,
+    /// The bits of a residue, if whole numbers do not fit in memory.
+    pub residue_bits: Option<u32>,
+    /// How many times the maze is gone through: once for each residue.
+    pub rounds: usize,
     /// Whether the maze was too large or wide to plan, so that the true figures are higher still.
     pub lower_bound: bool,
 }
 
 impl Forecast {
+    /// For one round in whole numbers.
+    pub(crate) fn new(width: usize, seconds: f64, bytes: f64, lower_bound: bool) -> Forecast {
+        Forecast { width, seconds, bytes, residue_bits: None, rounds: 1, lower_bound }
+    }
+
     /// The cost of this work and then `next`.
     pub(crate) fn then(self, next: Forecast) -> Forecast {
         Forecast {
             width: self.width.max(next.width),
             seconds: self.seconds + next.seconds,
             bytes: self.bytes.max(next.bytes),
+            residue_bits: self.residue_bits.or(next.residue_bits),
+            rounds: self.rounds + next.rounds,
             lower_bound: self.lower_bound || next.lower_bound,
         }
     }
@@ -57,7 +69,7 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
 pub(crate) trait Solver: Sync {
     fn forecast(&self) -> Forecast;
 
-    fn count(&self) -> Result<UBig, Error>;
+    fn count(&self, checkpoint: Option<&Checkpoint>) -> Result<UBig, Error>;
 
     /// Each length that occurs, ascending, with its number of paths.
     fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error>;

@@ -22,6 +22,8 @@ pub struct Tuning {
     /// Nonzero: the frontier engine draws its plan and all its thresholds from this seed, so that
     /// tiny mazes take the wide kernel, block joins, big numbers and parallel splits.
     pub frontier_scramble: u64,
+    /// The frontier engine counts by residues of 16, 32 or 64 bits, however much memory there is.
+    pub residue_bits: Option<u32>,
     /// Whether a length limit is always, or never, served by the graph of states in place of the frontier engine.
     pub unfolds: Option<bool>,
     /// The search keeps its cells in at least this many words. Past 16, it takes the board for large mazes.

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 use rayon::prelude::*;
 
 use super::graph::{Graph, Progress, flow, tabulate};
+use crate::checkpoint::Checkpoint;
 use crate::random::Random;
 use crate::rough::Rough;
 use crate::solver::{Forecast, Question, Sink, Solver};
@@ -60,13 +61,13 @@ impl<'a, G: Graph> Answers<'a, G> {
             }
         };
         let seconds = (spent.nanoseconds + live * cost) * 1e-9;
-        let forecast = Forecast { width: 0, seconds, bytes: spent.bytes + bytes, lower_bound: false };
+        let forecast = Forecast::new(0, seconds, spent.bytes + bytes, false);
         Answers { task, forecast, graph: Some(graph) }
     }
 
     /// Refuses every question, as the graph alone would take more than the memory.
     pub fn refusing(task: Task<'a>, Spent { nanoseconds, bytes }: Spent) -> Self {
-        let forecast = Forecast { width: 0, seconds: nanoseconds * 1e-9, bytes, lower_bound: true };
+        let forecast = Forecast::new(0, nanoseconds * 1e-9, bytes, true);
         Answers { task, forecast, graph: None }
     }
 
@@ -95,7 +96,7 @@ impl<G: Graph> Solver for Answers<'_, G> {
         self.forecast
     }
 
-    fn count(&self) -> Result<UBig, Error> {
+    fn count(&self, _: Option<&Checkpoint>) -> Result<UBig, Error> {
         Ok(self.lengths()?.into_iter().map(|(_, paths)| paths).sum())
     }
 

@@ -46,7 +46,7 @@ fn the_making_and_the_passes_can_be_cancelled() {
     let (maze, options) = (narrowed(within_six()), Options::default());
     let solver = unfold(&maze, Question::Count, f64::INFINITY, &options).unwrap().unwrap();
     options.monitor.cancel();
-    assert_eq!(solver.count(), Err(Error::Cancelled));
+    assert_eq!(solver.count(None), Err(Error::Cancelled));
     assert_eq!(solver.heat(), Err(Error::Cancelled));
     assert_eq!(unfold(&maze, Question::Count, f64::INFINITY, &options).err(), Some(Error::Cancelled));
 }

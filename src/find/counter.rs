@@ -49,8 +49,12 @@ impl Counts {
         let _turn = (effort >= HEAVY).then(|| self.turn.lock().unwrap_or_else(PoisonError::into_inner));
         // Always a pool of its own: the threads of the caller's may all be waiting for this count.
         let threads = NonZeroUsize::new(if effort >= HEAVY { self.options.thread_count() } else { 1 });
-        let options =
-            Options { threads, memory: Some(limit.min((LEAST_BYTES + effort) as u64)), ..self.options.clone() };
+        let options = Options {
+            threads,
+            memory: Some(limit.min((LEAST_BYTES + effort) as u64)),
+            checkpoints: None,
+            ..self.options.clone()
+        };
         match options.in_pool(|| count_within(ready, need, &options, effort)) {
             Ok(Some((paths, nanoseconds))) => {
                 attempt.paths = Some(paths);
@@ -89,7 +93,7 @@ fn count_within(mut ready: Ready, need: Need, options: &Options, effort: f64) ->
                 return Err(Error::Memory { need: forecast.bytes, lower_bound: forecast.lower_bound, limit });
             }
             let is_long_enough = |path: Option<Path>| path.is_some_and(|path| path.len() >= demands.min_length).into();
-            let count = || if by_longest { solver.extreme().map(is_long_enough) } else { solver.count() };
+            let count = || if by_longest { solver.extreme().map(is_long_enough) } else { solver.count(None) };
             (nanoseconds <= effort).then(|| Ok((count()?, nanoseconds))).transpose()
         }
     }

@@ -1,13 +1,13 @@
 //! The questions, each put to the same tables with other weights.
 
 use dashu_int::UBig;
-use dashu_int::ops::DivRem;
 use rayon::prelude::*;
 
-use super::contract::{Run, Table, Tracer};
+use super::contract::{Contraction, Leaves, Run, Table, Tracer};
 use super::network::Network;
 use super::weights::{Bounded, Exact, Extreme, Polynomial, Rounded, Traceable, Weights, trimmed};
 use super::{Plan, route};
+use crate::checkpoint::Checkpoint;
 use crate::random::Random;
 use crate::rough::Rough;
 use crate::solver::{Forecast, Question, Sink, Solver};
@@ -40,19 +40,11 @@ fn degrees(maze: &Maze, network: &Network) -> std::ops::RangeInclusive<usize> {
 
 impl Solver for Plan<'_> {
     fn forecast(&self) -> Forecast {
-        self.forecast
+        self.cheapest()
     }
 
-    fn count(&self) -> Result<UBig, Error> {
-        let work = self.work()?;
-        if work.polynomial.is_some() {
-            return Ok(self.lengths()?.into_iter().map(|(_, paths)| paths).sum());
-        }
-        let weights = Exact::inflated(self.settings.scramble, work.network.links.len());
-        let total = Exact::number(self.contract(&self.run(&weights))?.weight(0, 0));
-        let (count, remainder) = total.div_rem(weights.inflation());
-        assert!(remainder.is_zero(), "every path carries every factor");
-        Ok(count)
+    fn count(&self, checkpoint: Option<&Checkpoint>) -> Result<UBig, Error> {
+        self.total(checkpoint)
     }
 
     fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error> {
@@ -97,15 +89,16 @@ impl Solver for Plan<'_> {
 
 impl Plan<'_> {
     fn run<'r, W: Weights>(&'r self, weights: &'r W) -> Run<'r, W> {
-        Run::new(weights, &self.settings, self.memory, self.monitor, self.question.goes_back())
+        Run::new(weights, &self.settings, self.table_bytes(), self.monitor, self.question.goes_back(), None)
     }
 
-    fn contract<'r, W: Weights>(&self, run: &'r Run<W>) -> Result<Table<'r, W>, Error> {
+    fn contract<'r, W: Weights>(&'r self, run: &'r Run<W>) -> Result<Table<'r, W>, Error> {
         let work = self.work()?;
-        run.contract(&work.schedule, &work.network.links)
+        let top = Contraction::new(run, &work.schedule, Leaves::Links(&work.network.links), 1.0).advance()?;
+        Ok(top.expect("only a checkpoint pauses a contraction"))
     }
 
-    fn by_length(&self, weights: &Polynomial, top: &Table<Polynomial>) -> Result<Vec<(usize, UBig)>, Error> {
+    pub(super) fn by_length(&self, weights: &Polynomial, top: &Table<Polynomial>) -> Result<Vec<(usize, UBig)>, Error> {
         let (maze, network) = (self.maze, &self.work()?.network);
         let (forced, step) = (network.forced.len(), maze.length_step());
         let parity = maze.colour(maze.start) + maze.colour(maze.goals[0]) + forced;

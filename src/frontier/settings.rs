@@ -17,6 +17,10 @@ pub struct Settings {
     pub task_cost: f64,
     /// Nonzero: plans, methods and windows are drawn from this seed, and weights are inflated.
     pub scramble: u64,
+    /// The only size of residue, in place of whole numbers.
+    pub residue_bits: Option<u32>,
+    /// Nanoseconds of a join after which it can pause for a checkpoint.
+    pub slice_cost: f64,
 }
 
 impl Settings {
@@ -30,6 +34,8 @@ impl Settings {
                 few_keys: 32,
                 task_cost: 1e5,
                 scramble,
+                residue_bits: tuning.residue_bits,
+                slice_cost: 5e9,
             };
         }
         let mut random = Random::new(scramble);
@@ -40,6 +46,8 @@ impl Settings {
             few_keys: 1 << random.below(8),
             task_cost: (1 << random.below(16)) as f64,
             scramble,
+            residue_bits: tuning.residue_bits,
+            slice_cost: (1 << (6 + random.below(12))) as f64,
         }
     }
 }

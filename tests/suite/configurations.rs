@@ -50,7 +50,9 @@ pub fn frontier(seed: u64) -> Vec<Options> {
     for (simd, level) in levels.into_iter().zip(0..) {
         let scramble = 8 * seed + 2 * level + 1;
         for frontier_scramble in [0, scramble, scramble + 1] {
-            tunings.push(Tuning { simd, frontier_scramble, ..Tuning::default() });
+            let residue_bits =
+                [None, None, Some(16), None, Some(32), None, Some(64)][(seed as usize + tunings.len()) % 7];
+            tunings.push(Tuning { simd, frontier_scramble, residue_bits, ..Tuning::default() });
         }
     }
     crossed(Engine::Frontier, &tunings)

@@ -161,6 +161,12 @@ impl Layout {
         (self.keys.iter().map(digit), state - first - row[low])
     }
 
+    /// The states of the block that holds `state`.
+    pub fn block_of(&self, state: usize) -> std::ops::Range<usize> {
+        let (digits, pattern) = self.locate(state);
+        state - pattern..state - pattern + block_len(self.far_end, digits.filter(|&digit| digit == END).count())
+    }
+
     /// The first state of a whole key's block.
     #[inline(always)]
     pub fn first_state(&self, key: Key) -> usize {

@@ -4,27 +4,28 @@ mod join;
 mod layout;
 mod origin;
 mod outside;
+mod saved;
 mod storage;
 mod sweep;
 mod table;
+mod tasks;
 mod trace;
 
-use std::sync::atomic::{AtomicU32, Ordering::AcqRel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use fearless_simd::dispatch;
-use rayon::prelude::*;
 
 use super::boundary::{Boundary, FarEnd, Kind};
 use super::network::{Link, Role};
 use super::pattern::Maps;
-use super::schedule::{Op, Schedule};
 use super::settings::Settings;
 use super::weights::Weights;
+use crate::checkpoint::Checkpoint;
 use crate::{Error, Monitor};
 use origin::{Making, Origin};
 use storage::{Budget, Storage};
 pub use table::Table;
+pub use tasks::{Contraction, Leaves};
 pub use trace::Tracer;
 
 /// One contraction, and all that its workers share.
@@ -34,6 +35,7 @@ pub struct Run<'a, W: Weights> {
     monitor: &'a Monitor,
     /// Whether each table keeps those that it was made from.
     keeps_origins: bool,
+    checkpoint: Option<&'a Checkpoint>,
     budget: Budget,
     maps: Maps,
     splits: join::Splits,
@@ -53,13 +55,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a, W: Weights> Run<'a, W> {
-    pub fn new(weights: &'a W, settings: &'a Settings, memory: u64, monitor: &'a Monitor, keeps_origins: bool) -> Self {
+    pub fn new(
+        weights: &'a W,
+        settings: &'a Settings,
+        memory: u64,
+        monitor: &'a Monitor,
+        keeps_origins: bool,
+        checkpoint: Option<&'a Checkpoint>,
+    ) -> Self {
         let workers = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         Run {
             weights,
             settings,
             monitor,
             keeps_origins,
+            checkpoint,
             budget: Budget::new(memory),
             maps: Maps::default(),
             splits: Default::default(),
@@ -76,64 +86,13 @@ impl<'a, W: Weights> Run<'a, W> {
         self.keeps_origins.then(|| Box::new(Origin { making, inputs: inputs.into_iter().collect() }))
     }
 
-    /// The last table, whose one weight is that of all paths.
-    pub fn contract(&self, schedule: &Schedule, links: &[Link]) -> Result<Table<'_, W>, Error> {
-        let tasks = &schedule.tasks;
-        let results: Vec<Mutex<Option<Box<Table<W>>>>> = tasks.iter().map(|_| Mutex::default()).collect();
-        let perform = |index: usize| {
-            let table = self.perform(schedule, index, links, |task| lock(&results[task]).take())?;
-            *lock(&results[index]) = Some(Box::new(table));
-            Ok::<(), Error>(())
-        };
-
-        let mut waiting: Vec<AtomicU32> = tasks.iter().map(|_| AtomicU32::new(0)).collect();
-        tasks.iter().filter_map(|task| task.parent).for_each(|parent| *waiting[parent as usize].get_mut() += 1);
-        let ready: Vec<usize> =
-            (0..tasks.len()).filter(|&index| !tasks[index].heavy && *waiting[index].get_mut() == 0).collect();
-        // Whoever finishes the last input of a task goes on with it.
-        ready.into_par_iter().with_max_len(1).try_for_each(|mut index| {
-            loop {
-                perform(index)?;
-                match tasks[index].parent.map(|parent| parent as usize) {
-                    Some(parent) if !tasks[parent].heavy && waiting[parent].fetch_sub(1, AcqRel) == 1 => index = parent,
-                    _ => return Ok::<(), Error>(()),
-                }
-            }
-        })?;
-        (0..tasks.len()).filter(|&index| tasks[index].heavy).try_for_each(perform)?;
-        let last = results.last().and_then(|result| lock(result).take()).expect("the last task has run");
-        Ok(*last)
+    /// With a checkpoint, a cancelled run goes on until it can pause, as an op cut short leaves its tables spoilt.
+    fn check(&self) -> Result<(), Error> {
+        if self.checkpoint.is_some() { Ok(()) } else { self.monitor.check() }
     }
 
-    fn perform<'r>(
-        &'r self,
-        schedule: &Schedule,
-        task: usize,
-        links: &[Link],
-        result_of: impl Fn(usize) -> Option<Box<Table<'r, W>>>,
-    ) -> Result<Table<'r, W>, Error> {
-        self.monitor.check()?;
-        let task = &schedule.tasks[task];
-        let (mut stack, mut spare) = (Vec::new(), None);
-        let pop = |stack: &mut Vec<Table<'r, W>>| stack.pop().expect("an op's tables are on the stack");
-        let share = |cost: f64| cost / schedule.cost.max(1.0);
-        for &op in &schedule.ops[task.ops.clone()] {
-            let table = match op {
-                Op::Link { index, stage_exits } => self.leaf(&links[index as usize], index, stage_exits),
-                Op::Task(other) => *result_of(other as usize).expect("a task runs after its inputs"),
-                Op::SmallJoin => join::join(self, pop(&mut stack), pop(&mut stack), true, 0.0)?,
-                Op::Join { cost } => join::join(self, pop(&mut stack), pop(&mut stack), false, share(cost.into()))?,
-                Op::Pass(index) => {
-                    let pass = &schedule.passes[index as usize];
-                    let taken = stack.split_off(stack.len() - pass.links);
-                    sweep::sweep(self, pop(&mut stack), taken, pass, &mut spare, share(pass.cost))?
-                }
-                Op::Multiply => self.multiply(pop(&mut stack), pop(&mut stack))?,
-            };
-            stack.push(table);
-        }
-        self.monitor.advance(share(task.quiet_cost));
-        Ok(pop(&mut stack))
+    fn is_due(&self) -> bool {
+        self.checkpoint.is_some_and(Checkpoint::is_due)
     }
 
     /// A link has at most two states: unused, and used.

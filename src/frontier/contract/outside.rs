@@ -67,7 +67,7 @@ impl<W: Bounded> Run<'_, W> {
             Making::Product => {
                 inputs.iter().rev().map(|other| self.widened(&self.product(other.weight(0, 0), &outside))).collect()
             }
-            Making::Join { small } => join::transposed(self, [&inputs[0], &inputs[1]], &table, small, &outside)?.into(),
+            Making::Join { small } => join::transposed(self, [&inputs[0], &inputs[1]], small, &outside)?.into(),
             Making::Pass => sweep::transposed(self, &mut inputs, &table, outside)?,
         };
         todo.extend(inputs.into_iter().zip(outsides));

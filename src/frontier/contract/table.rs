@@ -29,6 +29,8 @@ pub struct Table<'a, W: Weights> {
     pub spacing: usize,
     pub lanes: Storage<'a, W::Lane>,
     pub origin: Option<Box<Origin<'a, W>>>,
+    /// Of a join that has paused: what this table's blocks have given so far. Those blocks are now zero.
+    pub joined_so_far: Option<Box<Table<'a, W>>>,
 }
 
 impl<'a, W: Weights> Table<'a, W> {
@@ -42,7 +44,21 @@ impl<'a, W: Weights> Table<'a, W> {
         origin: Option<Box<Origin<'a, W>>>,
     ) -> Self {
         let (far_end, states, spacing) = (FarEnd::of(exits, stage_exits), lanes.len() / stride, stride);
-        Table { boundary, seating: None, exits, stage_exits, far_end, states, bits, stride, spacing, lanes, origin }
+        let (seating, joined_so_far) = (None, None);
+        Table {
+            boundary,
+            seating,
+            joined_so_far,
+            exits,
+            stage_exits,
+            far_end,
+            states,
+            bits,
+            stride,
+            spacing,
+            lanes,
+            origin,
+        }
     }
 
     /// In the table of a link. A pruned maze has no link that cannot be used.
@@ -63,6 +79,12 @@ impl<'a, W: Weights> Table<'a, W> {
     #[inline(always)]
     pub fn weight(&self, first: usize, pattern: usize) -> &[W::Lane] {
         &self.lanes[first * self.spacing + pattern * self.stride..][..self.stride]
+    }
+
+    /// The first state of a block before which all lanes are zero. `layout` is the table's.
+    pub fn first_with_weight(&self, layout: &Layout) -> usize {
+        let lane = self.lanes[..self.states * self.spacing].iter().position(|lane| *lane != W::Lane::default());
+        lane.map_or(self.states, |lane| layout.block_of(lane / self.spacing).start)
     }
 
     /// Lowers `bits` to what the weights really add up to. A sweep has done so for the tables that are not plain.

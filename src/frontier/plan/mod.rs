@@ -4,6 +4,7 @@ mod anneal;
 pub mod cost;
 mod curves;
 mod draft;
+mod forest;
 mod greedy;
 mod merge;
 mod nested;
@@ -16,33 +17,17 @@ use crate::Error;
 use crate::random::Random;
 use cost::Piece;
 use draft::Drafter;
+pub use forest::{Forest, Made};
 use merge::Owners;
 pub use search::Limits;
-pub use tree::{Id, Node, Tree};
+pub use tree::{Id, Node, Top, Tree};
 
 /// From so many pieces on, a maze that may be a ladder is tried as a balanced tree of narrow pieces.
 /// A sweep along it would add its ever longer numbers once for each rung.
 const LONG_LADDER: usize = 10_000;
 
-/// Gives the trees other weights than counts. `bits` gives their length, from a piece and the moves in its links.
-pub fn reweigh(tree: &mut Tree, tops: &[Id], network: &Network, bits: impl Fn(&Piece, f32) -> f32) {
-    for &top in tops {
-        let (joins, links) = tree.split(top, |_| false);
-        let mut moves = foldhash::HashMap::default();
-        for id in links.into_iter().chain(joins.into_iter().rev()) {
-            let node = &mut tree.nodes[id as usize];
-            let all =
-                node.children.map_or_else(|| network.links[id as usize].moves as f32, |[a, b]| moves[&a] + moves[&b]);
-            moves.insert(id, all);
-            let (time, limbs) = (node.time(), node.piece.limbs());
-            node.piece.bits = bits(&node.piece, all);
-            node.cost = time * node.piece.limbs() / limbs * node.piece.crowding();
-        }
-    }
-}
-
 /// The trees and the top of each stage's, or `None` if some stage is too wide for any table.
-pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(Tree, Vec<Id>)>, Error> {
+pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(Tree, Vec<Top>)>, Error> {
     let mut tree = Tree { nodes: Vec::with_capacity(3 * network.links.len()), ..Tree::default() };
     for stage in &network.stages {
         let pieces = network.links[stage.links.clone()].iter();
@@ -80,7 +65,7 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(
             _ => search::search(&mut drafter, &atoms, limits)?,
         };
         let Some(top) = top else { return Ok(None) };
-        tops.push(top);
+        tops.push(Top { id: top, stage_exits: stage.exits });
     }
     Ok(Some((tree, tops)))
 }

@@ -25,6 +25,8 @@ pub struct Limits<'a> {
     /// The side of an open square that every plan must cross.
     pub square: usize,
     pub memory: u64,
+    /// Whether the weights can shrink to residues of two bytes.
+    pub can_shrink: bool,
     pub monitor: &'a Monitor,
 }
 
@@ -52,6 +54,7 @@ pub fn search(drafter: &mut Drafter, atoms: &[Id], limits: Limits) -> Result<Opt
         let pieces = || joins.iter().map(|&id| &drafter.tree[id].piece);
         let (widest, bytes) =
             (pieces().map(|piece| piece.states).fold(0.0, f64::max), pieces().map(Piece::bytes).fold(0.0, f64::max));
+        let bytes = if limits.can_shrink { 2.0 * widest } else { bytes };
         let gain = if styles.len() > 1 { MOST_GAIN * MOST_GAIN } else { (MOST_WORK / work).min(MOST_GAIN) };
         // A straight sweep that is no wider than the open square cannot be beaten by much.
         let only_sweeps = joins.iter().all(|&id| drafter.tree[id].method != Method::Blocks);

@@ -1,6 +1,7 @@
 //! Trees of joins, kept in one arena so that rival trees over the same pieces can be tried and dropped.
 
 use super::cost::{Method, Piece};
+use super::forest::Made;
 
 pub type Id = u32;
 
@@ -22,9 +23,18 @@ impl Node {
     }
 }
 
-#[derive(Default)]
+/// The last node of a stage.
+#[derive(Clone, Copy)]
+pub struct Top {
+    pub id: Id,
+    pub stage_exits: u32,
+}
+
+#[derive(Clone, Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
+    /// The leaves that are no links, but tables from a checkpoint.
+    pub made: foldhash::HashMap<Id, Made>,
     /// The exits of the stage that is being planned.
     pub stage_exits: u32,
     /// Planning effort so far. It is counted, so that plans repeat, in units of about a nanosecond.
@@ -96,6 +106,32 @@ impl Tree {
             let below: f64 = self[id].children.iter().flatten().map(|&child| self[child].total).sum();
             self.nodes[id as usize].total = self[id].cost + below;
         }
+    }
+
+    pub fn is_half_joined(&self, id: Id) -> bool {
+        self[id].children.iter().flatten().any(|child| self.made.get(child).is_some_and(|made| made.is_half_joined))
+    }
+
+    /// Gives the trees other weights than counts. `bits` gives their length, from a piece and the sum of `moves` over
+    /// its leaves.
+    pub fn reweigh(&mut self, tops: &[Top], moves: impl Fn(Id) -> f32, bits: impl Fn(&Piece, f32) -> f32) {
+        let mut sums = vec![0.0; self.nodes.len()];
+        for top in tops {
+            let (joins, leaves) = self.split(top.id, |_| false);
+            for id in leaves.into_iter().chain(joins.into_iter().rev()) {
+                let node = &mut self.nodes[id as usize];
+                sums[id as usize] =
+                    node.children.map_or_else(|| moves(id), |[a, b]| sums[a as usize] + sums[b as usize]);
+                let (time, limbs) = (node.time(), node.piece.limbs());
+                node.piece.bits = bits(&node.piece, sums[id as usize]);
+                node.cost = time * node.piece.limbs() / limbs * node.piece.crowding();
+            }
+        }
+    }
+
+    /// Gives the trees weights of one limb.
+    pub fn narrow(&mut self, tops: &[Top]) {
+        self.reweigh(tops, |_| 0.0, |_, _| 0.0);
     }
 
     /// Copies the joins `from` into the ids `to`. Both list parents first.

@@ -5,9 +5,8 @@ mod passes;
 use std::ops::Range;
 
 use super::boundary::FarEnd;
-use super::network::Network;
 use super::plan::cost::{self, MAX_RECIPE, Method};
-use super::plan::{Id, Tree};
+use super::plan::{Id, Top, Tree};
 use super::settings::Settings;
 use crate::random::Random;
 use crate::solver::Question;
@@ -93,7 +92,7 @@ struct Builder<'a> {
 }
 
 impl Schedule {
-    pub fn new(network: &Network, tree: &Tree, tops: &[Id], settings: &Settings, question: Question) -> Schedule {
+    pub fn new(tree: &Tree, tops: &[Top], settings: &Settings, question: Question) -> Schedule {
         let random = (settings.scramble != 0).then(|| Random::new(settings.scramble));
         let mut builder = Builder {
             tree,
@@ -105,8 +104,8 @@ impl Schedule {
             stack: Vec::new(),
             todo: Vec::new(),
         };
-        for (index, (&top, stage)) in tops.iter().zip(&network.stages).enumerate() {
-            builder.add_stage(top, stage.exits);
+        for (index, top) in tops.iter().enumerate() {
+            builder.add_stage(top.id, top.stage_exits);
             // Like the carries of a binary counter, this multiplies the stages as a balanced tree.
             let products =
                 if index + 1 == tops.len() { builder.stack.len() - 1 } else { index.trailing_ones() as usize };
@@ -155,6 +154,7 @@ impl Builder<'_> {
         let [large, small] = if tree[a].piece.states >= tree[b].piece.states { [a, b] } else { [b, a] };
         self.schedule.width = self.schedule.width.max(node.piece.boundary.len());
         let method = match self.random.as_mut().map(|random| random.below(8)) {
+            Some(_) if tree.is_half_joined(id) => node.method,
             Some(0) if node.piece.products(&tree[a].piece, &tree[b].piece) <= MAX_RECIPE => Method::Recipe,
             Some(2..) if tree[small].piece.is_link() => Method::Sweep,
             Some(1..5) => Method::Blocks,

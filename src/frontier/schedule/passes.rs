@@ -152,7 +152,10 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         let bits = tree[steps[links.len() - 1].0].piece.total_bits() + (links.len() - first) as f64 / 4.0;
         tables.push((cost::states(after, far_end), bits));
     }
-    let (peak_bytes, final_bytes) = allot(&mut passes, &tables, tree[base].piece.bytes());
+    // A saved table goes on in place as it would have, even if its growth is overestimated by a limb.
+    let room = tree.made.get(&base).map_or(0.0, |made| tree[base].piece.total_bits() + made.room_bits as f64 + 64.0);
+    let kept = passes.iter().zip(&tables).take_while(|(pass, (_, bits))| pass.in_place && *bits <= room).count();
+    let (peak_bytes, final_bytes) = allot(&mut passes[kept..], &tables[kept..], tree[base].piece.bytes());
     let sizes = tables.iter().map(|&(states, bits)| (states, cost::bytes(states, bits))).collect();
     Sweep { links, passes, peak_bytes, final_bytes, sizes }
 }

@@ -2,6 +2,7 @@
 
 mod exact;
 mod extreme;
+mod modular;
 mod polynomial;
 mod rounded;
 
@@ -11,6 +12,7 @@ use fearless_simd::Simd;
 use crate::random::Random;
 pub use exact::Exact;
 pub use extreme::Extreme;
+pub use modular::{Modular, Residues};
 pub use polynomial::Polynomial;
 pub use rounded::Rounded;
 

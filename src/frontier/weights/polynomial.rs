@@ -24,6 +24,11 @@ impl Polynomial {
         Polynomial { limbs_per_move, step, kept_limbs: (degree + step) * limbs_per_move }
     }
 
+    /// All that the meaning of a value depends on.
+    pub fn packing(&self) -> [usize; 3] {
+        [self.step, self.limbs_per_move, self.kept_limbs]
+    }
+
     /// The sum of the powers with these degrees, which ascend.
     pub fn powers(&self, degrees: impl IntoIterator<Item = usize>) -> Vec<u64> {
         degrees.into_iter().fold(Vec::new(), |mut limbs, degree| {

@@ -1,5 +1,7 @@
 //! Joins of large tables, block by block on every worker.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
@@ -34,13 +36,15 @@ impl<'a, W: Weights, S: Simd> Stack<'a, W, S> {
         self.blocks[depth].chunks_exact(self.stride)
     }
 
+    /// `false` if the block is all zeros.
     #[inline(always)]
-    pub fn load(&mut self, first: usize, map: &[u32]) {
+    pub fn load(&mut self, first: usize, map: &[u32]) -> bool {
         let (block, stride) = (&mut self.blocks[0], self.stride);
         block.resize(map.len() * stride, W::Lane::default());
         for (from, &to) in map.iter().enumerate() {
             block[to as usize * stride..][..stride].copy_from_slice(&self.a.weight(first, from)[..stride]);
         }
+        !trimmed(block).is_empty()
     }
 
     #[inline(always)]
@@ -59,6 +63,7 @@ impl<'a, W: Weights, S: Simd> Stack<'a, W, S> {
 
 struct Multiplier<'a, W: Weights, S> {
     stack: Stack<'a, W, S>,
+    slice: &'a Range<usize>,
     b: &'a Table<'a, W>,
     c: &'a Shared<'a, W::Lane>,
     c_stride: usize,
@@ -66,8 +71,8 @@ struct Multiplier<'a, W: Weights, S> {
 
 impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
     #[inline(always)]
-    fn load(&mut self, first: usize, map: &[u32]) {
-        self.stack.load(first, map);
+    fn load(&mut self, first: usize, map: &[u32]) -> bool {
+        self.slice.contains(&first) && self.stack.load(first, map)
     }
 
     #[inline(always)]
@@ -92,11 +97,12 @@ impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
     }
 }
 
-/// Adds the join of `a` and `b` to `c`, and reports it as `share` of the progress.
+/// Adds the join of `b` and the blocks of `a` in `slice` to `c`, and reports it as `share` of the progress.
 pub fn multiply<W: Weights>(
     run: &Run<W>,
     walk: &Walk,
     [a, b]: [&Table<W>; 2],
+    slice: Range<usize>,
     c: &mut [W::Lane],
     c_stride: usize,
     share: f64,
@@ -110,9 +116,9 @@ pub fn multiply<W: Weights>(
                  majors: &[Meeting]| {
         for &keys in keys {
             for &major in majors {
-                run.monitor.check()?;
+                run.check()?;
                 dispatch!(run.settings.level, simd => {
-                    walk.visit(keys, major, map, &mut Multiplier { stack: Stack::new(simd, weights, a, stack), b, c, c_stride });
+                    walk.visit(keys, major, map, &mut Multiplier { stack: Stack::new(simd, weights, a, stack), slice: &slice, b, c, c_stride });
                 });
             }
         }

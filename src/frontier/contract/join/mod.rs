@@ -32,14 +32,23 @@ struct Joint<'a, W: Weights> {
     tables: [&'a Table<'a, W>; 2],
     gluing: Gluing,
     last_chances: u32,
-    /// That of their union.
+    /// Those of their union, and of its stage.
+    exits: [u32; 2],
     far_end: FarEnd,
 }
 
 impl<'a, W: Weights> Joint<'a, W> {
-    fn new(run: &'a Run<W>, a: &'a Table<W>, b: &'a Table<W>, far_end: FarEnd) -> Self {
+    fn new(run: &'a Run<W>, a: &'a Table<W>, b: &'a Table<W>) -> Self {
+        let (exits, far_end) = ([a.exits + b.exits, a.stage_exits], FarEnd::of(a.exits + b.exits, a.stage_exits));
         let gluing = Gluing::of(&a.boundary, &b.boundary).expect("the plan joins only pieces that glue");
-        Joint { run, tables: [a, b], gluing, last_chances: gluing.last_chances(&a.boundary, &b.boundary), far_end }
+        Joint {
+            run,
+            tables: [a, b],
+            gluing,
+            last_chances: gluing.last_chances(&a.boundary, &b.boundary),
+            exits,
+            far_end,
+        }
     }
 
     fn boundary(&self) -> Boundary {
@@ -61,37 +70,76 @@ impl<'a, W: Weights> Joint<'a, W> {
     }
 }
 
-/// `small` says that the join has few enough products to list them. If not, it reports `share` of the progress.
-pub fn join<'a, W: Weights>(
-    run: &'a Run<W>,
-    mut a: Table<'a, W>,
-    mut b: Table<'a, W>,
-    small: bool,
-    share: f64,
-) -> Result<Table<'a, W>, Error> {
-    if a.states < b.states {
+/// The larger table first, with the bound of their join.
+fn prepare<'a, W: Weights>(weights: &W, [mut a, mut b]: [Table<'a, W>; 2]) -> ([Table<'a, W>; 2], u64) {
+    if (a.joined_so_far.is_some(), a.states) < (b.joined_so_far.is_some(), b.states) {
         std::mem::swap(&mut a, &mut b);
     }
-    let weights = run.weights;
-    if weights.stride(a.bits + b.bits) > a.stride.max(b.stride) {
+    if a.joined_so_far.is_none() && weights.stride(a.bits + b.bits) > a.stride.max(b.stride) {
         a.tighten(weights);
         b.tighten(weights);
     }
-    let (bits, exits) = (a.bits + b.bits, [a.exits + b.exits, a.stage_exits]);
-    let (stride, joint) = (weights.stride(bits), Joint::new(run, &a, &b, FarEnd::of(exits[0], exits[1])));
-    let lanes = if small && a.is_plain() && b.is_plain() {
+    let bits = a.bits + b.bits;
+    ([a, b], bits)
+}
+
+/// For a join with few enough products to list them.
+pub fn by_recipe<'a, W: Weights>(run: &'a Run<W>, tables: [Table<'a, W>; 2]) -> Result<Table<'a, W>, Error> {
+    let ([a, b], bits) = prepare(run.weights, tables);
+    let (joint, stride) = (Joint::new(run, &a, &b), run.weights.stride(bits));
+    let lanes = if a.is_plain() && b.is_plain() {
         let recipes = &mut run.worker().recipes;
         let recipe = joint.recipe(recipes);
         let mut lanes = run.budget.zeros(recipe.states * stride)?;
-        dispatch!(run.settings.level, simd => recipe.apply(simd, weights, &a, &b, &mut lanes, stride));
+        dispatch!(run.settings.level, simd => recipe.apply(simd, run.weights, &a, &b, &mut lanes, stride));
         lanes
     } else {
         let walk = joint.walk();
         let mut lanes = run.budget.zeros(walk.c.states * stride)?;
-        blocks::multiply(run, &walk, [&a, &b], &mut lanes, stride, if small { 0.0 } else { share })?;
+        blocks::multiply(run, &walk, [&a, &b], 0..a.states, &mut lanes, stride, 0.0)?;
         lanes
     };
-    Ok(Table::plain(joint.boundary(), exits, bits, stride, lanes, run.origin(Making::Join { small }, [a, b])))
+    let (boundary, exits) = (joint.boundary(), joint.exits);
+    Ok(Table::plain(boundary, exits, bits, stride, lanes, run.origin(Making::Join { small: true }, [a, b])))
+}
+
+pub enum Outcome<'a, W: Weights> {
+    Done(Table<'a, W>),
+    /// For a checkpoint. To join these gives the same.
+    Paused([Table<'a, W>; 2]),
+}
+
+/// For a join that is forecast to take `cost`. Each nanosecond of it is `rate` of the progress.
+pub fn by_blocks<'a, W: Weights>(
+    run: &'a Run<W>,
+    tables: [Table<'a, W>; 2],
+    cost: f64,
+    rate: f64,
+) -> Result<Outcome<'a, W>, Error> {
+    let ([mut a, b], bits) = prepare(run.weights, tables);
+    let so_far = a.joined_so_far.take();
+    let (joint, stride) = (Joint::new(run, &a, &b), run.weights.stride(bits));
+    let walk = joint.walk();
+    let mut done = so_far.as_ref().map_or(0, |_| a.first_with_weight(&walk.a));
+    let mut c = match so_far {
+        Some(c) => *c,
+        None => {
+            Table::plain(joint.boundary(), joint.exits, bits, stride, run.budget.zeros(walk.c.states * stride)?, None)
+        }
+    };
+    let slices = if run.checkpoint.is_some() { (cost / run.settings.slice_cost).max(1.0) } else { 1.0 };
+    while done < a.states {
+        let end = walk.a.block_of((done + (a.states as f64 / slices) as usize).min(a.states - 1)).end;
+        let share = cost * rate * (end - done) as f64 / a.states as f64;
+        blocks::multiply(run, &walk, [&a, &b], done..end, &mut c.lanes, c.stride, share)?;
+        done = end;
+        if done < a.states && run.is_due() {
+            a.lanes[..done * a.spacing].fill(W::Lane::default());
+            a.joined_so_far = Some(Box::new(c));
+            return Ok(Outcome::Paused([a, b]));
+        }
+    }
+    Ok(Outcome::Done(Table { origin: run.origin(Making::Join { small: false }, [a, b]), ..c }))
 }
 
 /// The products that were added to the `wanted` states of `c`, the join of two plain tables, sorted by those states.
@@ -102,7 +150,7 @@ pub fn products<W: Weights>(
     small: bool,
     wanted: impl Iterator<Item = u32>,
 ) -> Vec<Product> {
-    let (joint, mut is_wanted) = (Joint::new(run, a, b, c.far_end), FixedBitSet::with_capacity(c.states));
+    let (joint, mut is_wanted) = (Joint::new(run, a, b), FixedBitSet::with_capacity(c.states));
     is_wanted.extend(wanted.map(|state| state as usize));
     let keeps = |product: &Product| is_wanted.contains(product.2 as usize);
     let mut products: Vec<_> = if small {

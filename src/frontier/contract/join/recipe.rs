@@ -45,10 +45,11 @@ struct Recorder<F> {
 }
 
 impl<F: Fn(&Product) -> bool> Visitor for Recorder<F> {
-    fn load(&mut self, first: usize, map: &[u32]) {
+    fn load(&mut self, first: usize, map: &[u32]) -> bool {
         self.stack.resize_with(self.stack.len().max(1), Vec::new);
         self.stack[0].clear();
         self.stack[0].extend((first as u32..).zip(map.iter().copied()));
+        true
     }
 
     fn connect(&mut self, depth: usize, map: &[u32], _len: usize) {

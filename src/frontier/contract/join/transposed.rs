@@ -65,11 +65,11 @@ impl<W: Bounded, S: Simd> Transposer<'_, W, S> {
 
 impl<W: Bounded, S: Simd> Visitor for Transposer<'_, W, S> {
     #[inline(always)]
-    fn load(&mut self, first: usize, map: &[u32]) {
+    fn load(&mut self, first: usize, map: &[u32]) -> bool {
         self.lower_to(0);
         self.first = first;
         self.raise(map, map.len());
-        self.stack.load(first, map);
+        self.stack.load(first, map)
     }
 
     #[inline(always)]
@@ -100,11 +100,10 @@ impl<W: Bounded, S: Simd> Visitor for Transposer<'_, W, S> {
 pub fn transposed<'r, W: Bounded>(
     run: &'r Run<W>,
     [a, b]: [&Table<W>; 2],
-    c: &Table<W>,
     small: bool,
     c_outside: &[W::Lane],
 ) -> Result<[Outside<'r, W>; 2], Error> {
-    let (weights, stride, joint) = (run.weights, run.weights.longest_stride(), Joint::new(run, a, b, c.far_end));
+    let (weights, stride, joint) = (run.weights, run.weights.longest_stride(), Joint::new(run, a, b));
     let zeros = || Ok([run.budget.zeros(a.states * stride)?, run.budget.zeros(b.states * stride)?]);
     if small {
         let [mut a_outside, mut b_outside] = zeros()?;

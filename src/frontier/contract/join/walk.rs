@@ -11,8 +11,8 @@ use crate::frontier::pattern::{self, Change, MAX_ENDS, Maps};
 
 /// Receives the walk. It keeps a stack of blocks, each a changed copy of the one below.
 pub trait Visitor {
-    /// Makes the block of `a` at state `first`, permuted by `map`, the bottom of the stack.
-    fn load(&mut self, first: usize, map: &[u32]);
+    /// Makes the block of `a` at state `first`, permuted by `map`, the bottom of the stack. `false` passes it over.
+    fn load(&mut self, first: usize, map: &[u32]) -> bool;
     /// Makes the block at `depth`, mapped onto `len` patterns, the one above it.
     fn connect(&mut self, depth: usize, map: &[u32], len: usize);
     /// Adds the block at `depth`, times one weight of `b`, to the block of `c` at state `first`, through `map`.
@@ -148,7 +148,9 @@ impl<'a> Walk<'a> {
             // Turn the block so that the linked ends come last.
             let start = self.gluing.a_start + self.gluing.shared - usize::from(meeting.a_wraps);
             let turn = ends_before(a_key, start, self.a.slots());
-            visitor.load(self.a.first_state(a_key), self.maps.get(ends, Change::Rotate(turn as u8)));
+            if !visitor.load(self.a.first_state(a_key), self.maps.get(ends, Change::Rotate(turn as u8))) {
+                continue;
+            }
             for b_is_odd in [false, true] {
                 let far_ends = ends % 2 + usize::from(b_is_odd);
                 if far_ends < 2 && self.b.far_end.allows(b_is_odd.into()) && self.c.far_end.allows(far_ends) {

@@ -66,7 +66,7 @@ pub fn run<W: Weights, T: Send>(
         let (mut results, mut current) = (Vec::new(), take());
         let scratch = &mut run.worker().scratch;
         while let Some(index) = current {
-            run.monitor.check()?;
+            run.check()?;
             let ((batch, entries), next) = (batches[index], if prefetches { take() } else { None });
             results.push((index, job(batch, next.map_or(&[][..], |next| batches[next].0), scratch)));
             run.monitor.advance(share * entries as f64 / total.max(1) as f64);

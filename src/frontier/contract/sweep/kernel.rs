@@ -70,14 +70,14 @@ impl<W: Weights> Kernel<'_, W> {
         let (registers, entry) = (&batch.registers, batch.spacing.entry);
         let (lanes, prefetch) = (scratch.lanes.aligned(registers.entries * entry), &mut scratch.prefetch);
         // SAFETY: the caller has the groups to itself.
-        unsafe { self.input.load(&batch, lanes) };
+        unsafe { self.input.load(simd, &batch, lanes) };
         prefetch.plan(self.input.addresses(next), registers.work(self.program));
         for addition in &self.program.additions {
             prefetch.advance(registers.len(addition.source));
             self.add_in(simd, addition, &batch, lanes);
         }
         // SAFETY: as above.
-        unsafe { self.output.store(&batch, lanes) };
+        unsafe { self.output.store(simd, &batch, lanes) };
         self.measure.map_or(0, |bits| self.measure(simd, bits, registers, entry, lanes))
     }
 

@@ -7,6 +7,7 @@ mod prefetch;
 mod program;
 mod rewind;
 mod side;
+mod squares;
 mod step;
 mod transposed;
 
@@ -92,7 +93,7 @@ pub fn sweep<'a, W: Weights>(
     })?;
     let bits = kernel.measure.map_or(bits, |bits| bits.min(sum_of_powers(&measures)));
 
-    let (exits, stage_exits, far_end) = (table.exits, table.stage_exits, table.far_end);
+    let exits = [table.exits, table.stage_exits];
     let lanes = fresh.unwrap_or_else(|| std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
     if !in_place && !run.keeps_origins {
         *spare = Some(std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
@@ -102,7 +103,7 @@ pub fn sweep<'a, W: Weights>(
     }
     let (boundary, states, origin) =
         (after.boundary, layout.states, run.origin(Making::Pass, [table].into_iter().chain(links)));
-    Ok(Table { boundary, seating, exits, stage_exits, far_end, states, bits, stride, spacing, lanes, origin })
+    Ok(Table { seating, states, stride, ..Table::plain(boundary, exits, bits, spacing, lanes, origin) })
 }
 
 /// A piece with two slots and no exit is either crossed or not, as one link is.

@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
+use fearless_simd::Simd;
+
 use super::interleave::{gather, scatter};
 use super::program::{self, Digits, Program, Register};
+use super::squares;
 use crate::frontier::boundary::FarEnd;
 use crate::frontier::contract::layout::{Key, Layout, block_len};
 use crate::frontier::contract::storage::Shared;
@@ -76,7 +80,7 @@ pub struct Side<'a, Lane> {
     blocks: Vec<(Key, Option<Register>)>,
 }
 
-impl<'a, Lane: Copy + Default> Side<'a, Lane> {
+impl<'a, Lane: Pod + Default> Side<'a, Lane> {
     /// `registers` are sorted.
     pub fn new(
         window: &Window,
@@ -118,26 +122,25 @@ impl<'a, Lane: Copy + Default> Side<'a, Lane> {
     /// No other thread may work on any group of `batch` meanwhile.
     #[allow(unsafe_code)]
     #[inline(always)]
-    pub unsafe fn load(&self, batch: &Batch, scratch: &mut [Lane]) {
+    pub unsafe fn load(&self, simd: impl Simd, batch: &Batch, scratch: &mut [Lane]) {
         let (Batch { groups, registers, .. }, Spacing { stride, entry }) = (batch, batch.spacing);
         for &(key, register) in &self.blocks {
             let Some(register) = register.filter(|&register| registers.len(register) > 0) else { continue };
             let (target, len) = (&mut scratch[registers.lanes(register, entry)], registers.len(register));
-            if groups.len() * self.stride != entry || self.stride > stride {
-                target.fill(Lane::default());
-            }
-            gather(
-                target,
-                [len, entry],
-                stride,
-                groups.len(),
+            let block = std::convert::identity(
                 #[inline(always)]
                 |index: usize| {
                     // SAFETY: the block belongs to one of the caller's groups, and is borrowed only until it is copied.
                     unsafe { &*self.lanes.block(self.block(&groups[index], key, len)) }
                 },
-                self.stride,
             );
+            if [stride, self.stride] == [1, 1] && squares::gather(simd, target, [len, entry], groups.len(), &block) {
+                continue;
+            }
+            if groups.len() * self.stride != entry || self.stride > stride {
+                target.fill(Lane::default());
+            }
+            gather(target, [len, entry], stride, groups.len(), block, self.stride);
         }
     }
 
@@ -147,7 +150,7 @@ impl<'a, Lane: Copy + Default> Side<'a, Lane> {
     /// No other thread may work on any group of `batch` meanwhile.
     #[allow(unsafe_code)]
     #[inline(always)]
-    pub unsafe fn store(&self, batch: &Batch, scratch: &[Lane]) {
+    pub unsafe fn store(&self, simd: impl Simd, batch: &Batch, scratch: &[Lane]) {
         let (Batch { groups, registers, .. }, Spacing { stride, entry }) = (batch, batch.spacing);
         for &(key, register) in &self.blocks {
             let len = self.block_len(key, batch.class);
@@ -162,11 +165,12 @@ impl<'a, Lane: Copy + Default> Side<'a, Lane> {
                     unsafe { self.lanes.block(self.block(&groups[index], key, len)) }
                 },
             );
-            match register {
-                None => (0..groups.len()).for_each(|index| block(index).fill(Lane::default())),
-                Some(register) => {
-                    scatter(&scratch[registers.lanes(register, entry)], [len, entry], stride, groups.len(), block)
-                }
+            let Some(source) = register.map(|register| &scratch[registers.lanes(register, entry)]) else {
+                (0..groups.len()).for_each(|index| block(index).fill(Lane::default()));
+                continue;
+            };
+            if stride > 1 || !squares::scatter(simd, source, [len, entry], groups.len(), &block) {
+                scatter(source, [len, entry], stride, groups.len(), block);
             }
         }
     }

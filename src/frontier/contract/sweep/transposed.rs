@@ -99,8 +99,8 @@ impl<W: Bounded> Kernel<'_, W> {
         let (outsides, dots) = rest.split_at_mut(len);
         // SAFETY: the caller has the groups to itself.
         unsafe {
-            self.input.load(&batch, insides);
-            self.output.load(&batch, outsides);
+            self.input.load(simd, &batch, insides);
+            self.output.load(simd, &batch, outsides);
         }
         for addition in &self.program.additions {
             self.add_in(simd, addition, &batch, insides);
@@ -113,7 +113,7 @@ impl<W: Bounded> Kernel<'_, W> {
             }
         }
         // SAFETY: as above.
-        unsafe { result.store(&batch, outsides) };
+        unsafe { result.store(simd, &batch, outsides) };
 
         let mut sums = vec![W::Lane::default(); self.factors.len() * stride];
         for (sum, dots) in sums.chunks_exact_mut(stride).zip(dots.chunks_exact(entry)) {
