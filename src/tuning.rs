@@ -24,6 +24,8 @@ pub struct Tuning {
     pub frontier_scramble: u64,
     /// The frontier engine counts by residues of 16, 32 or 64 bits, however much memory there is.
     pub residue_bits: Option<u32>,
+    /// The frontier engine cancels itself when it saves a checkpoint.
+    pub cancels_at_save: bool,
     /// Whether a length limit is always, or never, served by the graph of states in place of the frontier engine.
     pub unfolds: Option<bool>,
     /// The search keeps its cells in at least this many words. Past 16, it takes the board for large mazes.

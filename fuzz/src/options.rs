@@ -27,6 +27,7 @@ fn tuning(choices: &mut Choices) -> Tuning {
         simd: choices.pick(&[SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Sse4, SimdLevel::Baseline]),
         frontier_scramble: choices.pick(&[0, 1, 1, 1]) * choices.seed(),
         residue_bits: choices.pick(&[None, None, None, Some(16), Some(32), Some(64)]),
+        cancels_at_save: false,
         unfolds: choices.pick(&[None, Some(false), Some(true)]),
         dfs_min_words: choices.pick(&[0, 2, 4, 16, 17]),
         dfs_cache_slots: choices.pick(&[None, Some(0), Some(1), Some(2), Some(7), Some(64), Some(1000)]),

@@ -194,6 +194,9 @@ impl Plan<'_> {
             checkpoint.save(Content::Progress, |writer| {
                 progress.write(writer, Some(round)).and_then(|()| contraction.save(writer))
             })?;
+            if self.settings.cancels_at_save {
+                self.monitor.cancel();
+            }
             self.monitor.check()?;
         }
     }

@@ -21,6 +21,7 @@ pub struct Settings {
     pub residue_bits: Option<u32>,
     /// Nanoseconds of a join after which it can pause for a checkpoint.
     pub slice_cost: f64,
+    pub cancels_at_save: bool,
 }
 
 impl Settings {
@@ -35,6 +36,7 @@ impl Settings {
                 task_cost: 1e5,
                 scramble,
                 residue_bits: tuning.residue_bits,
+                cancels_at_save: tuning.cancels_at_save,
                 slice_cost: 5e9,
             };
         }
@@ -47,6 +49,7 @@ impl Settings {
             task_cost: (1 << random.below(16)) as f64,
             scramble,
             residue_bits: tuning.residue_bits,
+            cancels_at_save: tuning.cancels_at_save,
             slice_cost: (1 << (6 + random.below(12))) as f64,
         }
     }

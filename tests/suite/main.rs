@@ -1,6 +1,7 @@
 //! All tests that go through the public interface, as one program so that they build quickly.
 
 mod against_oracle;
+mod checkpoints;
 #[cfg(feature = "cli")]
 mod cli;
 mod configurations;

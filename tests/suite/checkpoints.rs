@@ -1,0 +1,112 @@
+//! Counts of the frontier engine that are stopped and resumed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use ratmaze::{Checkpoints, Engine, Error, Maze, Options, Rules, Tuning, UBig};
+
+use crate::grids::{Dice, open_maze, small_case, to_maze, to_ruled_maze};
+
+fn fresh_directory(name: &str) -> PathBuf {
+    let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("frontier-{name}"));
+    let _ = fs::remove_dir_all(&directory);
+    directory
+}
+
+/// Saves after every step, under a plan, threads and residues that are drawn anew.
+fn restless(directory: &Path, dice: &mut Dice) -> Options {
+    let residue_bits = [None, None, Some(16), Some(32), Some(64)][dice.below(5)];
+    let frontier_scramble = dice.below(4).min(1) as u64 * dice.below(1 << 30) as u64;
+    Options {
+        engine: Engine::Frontier,
+        threads: (1 + dice.below(3)).try_into().ok(),
+        memory: Some(1 << 30),
+        checkpoints: Some(Checkpoints { every: Duration::ZERO, ..Checkpoints::new(directory) }),
+        tuning: Tuning { frontier_scramble, residue_bits, unfolds: Some(false), ..Tuning::default() },
+        ..Options::default()
+    }
+}
+
+/// Counts as far as the first save. `None` if that comes before the end.
+fn count_a_little(maze: &Maze, options: &Options) -> Option<UBig> {
+    let tuning = Tuning { cancels_at_save: true, ..options.tuning.clone() };
+    match ratmaze::count(maze, &Options { tuning, ..options.clone() }) {
+        Err(Error::Cancelled) => None,
+        count => Some(count.unwrap()),
+    }
+}
+
+/// The count, and the stops on the way.
+fn count_in_steps(maze: &Maze, directory: &Path, seed: u64) -> (UBig, usize) {
+    let mut dice = Dice::new(seed);
+    let finish = |stops| Some((count_a_little(maze, &restless(directory, &mut dice))?, stops));
+    (0..5000).find_map(finish).expect("each run gets further")
+}
+
+#[test]
+fn a_count_resumes_from_every_step_under_any_plan() {
+    let mut stops = 0;
+    for seed in 0..60 {
+        let (grid, filter) = small_case(seed);
+        let (maze, paths) = match seed % 2 {
+            0 => (to_ruled_maze(&grid, &filter), grid.paths_under(&filter).len()),
+            _ => (to_maze(&grid), grid.paths().len()),
+        };
+        let (count, steps) = count_in_steps(&maze, &fresh_directory("steps"), seed);
+        assert_eq!(count, paths.into(), "{seed}");
+        stops += steps;
+    }
+    assert!(stops > 200, "{stops}");
+}
+
+#[test]
+fn wider_mazes_resume_too() {
+    for seed in 0..3 {
+        let mut maze = to_maze(&Dice::new(seed).grid(8, 9, 3, 3));
+        maze.set_rules(&Rules { max_length: (seed == 2).then_some(40), ..Rules::default() }).unwrap();
+        let (count, stops) = count_in_steps(&maze, &fresh_directory("wider"), seed);
+        assert_eq!(Ok(count), ratmaze::count(&maze, &Options::default()), "{seed}");
+        assert!(stops > 10, "{seed}");
+    }
+}
+
+#[test]
+fn every_damaged_byte_is_refused_and_left_alone() {
+    let (maze, directory) = (open_maze(3, 4), fresh_directory("damaged"));
+    let options = || restless(&directory, &mut Dice::new(0));
+    assert_eq!(count_a_little(&maze, &options()), None);
+    let file = directory.join("count-frontier.checkpoint");
+    let saved = fs::read(&file).unwrap();
+    let is_refused = |maze: &Maze| matches!(ratmaze::count(maze, &options()), Err(Error::Checkpoint { file: named, .. }) if named == file);
+    assert!(is_refused(&open_maze(4, 3)));
+    for index in 0..saved.len() {
+        let mut damaged = saved.clone();
+        if index % 8 == 3 {
+            damaged.truncate(index)
+        } else {
+            damaged[index] ^= 1 << (index % 7)
+        }
+        fs::write(&file, &damaged).unwrap();
+        assert!(is_refused(&maze), "{index}");
+        assert_eq!(fs::read(&file).unwrap(), damaged);
+    }
+}
+
+/// The files in `tests/stored` are of format 1, and must open in every later release.
+#[test]
+fn stored_checkpoints_resume() {
+    for (name, max_length, paths) in
+        [("whole", None, 1_262_816u32), ("residue", None, 1_262_816), ("lengths", Some(14), 5_356)]
+    {
+        let (directory, mut maze) = (fresh_directory("stored"), open_maze(6, 6));
+        maze.set_rules(&Rules { max_length, ..Rules::default() }).unwrap();
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/frontier-{name}.checkpoint"));
+        fs::create_dir_all(&directory).unwrap();
+        fs::copy(stored, directory.join("count-frontier.checkpoint")).unwrap();
+        // One table in each has had its weights doubled, so a count that began anew would not give this.
+        let options =
+            Options { checkpoints: Some(Checkpoints::new(&directory)), ..restless(&directory, &mut Dice::new(0)) };
+        assert_eq!(ratmaze::count(&maze, &options), Ok((2 * paths).into()), "{name}");
+    }
+}
