@@ -31,7 +31,7 @@ pub struct Forecast {
     /// The size of the widest boundary in the plan. The cost is about 3 to this power. It is 0 where the rules
     /// let the paths be counted without a plan.
     pub width: usize,
-    /// Roughly the time on one core.
+    /// Roughly the time on the threads that were asked for.
     pub seconds: f64,
     /// The peak of memory.
     pub bytes: f64,
@@ -47,6 +47,13 @@ impl Forecast {
     /// For one round in whole numbers.
     pub(crate) fn new(width: usize, seconds: f64, bytes: f64, lower_bound: bool) -> Forecast {
         Forecast { width, seconds, bytes, residue_bits: None, rounds: 1, lower_bound }
+    }
+
+    /// A solver forecasts for one core, so that no choice depends on the threads.
+    pub(crate) fn on_threads(self, threads: usize) -> Forecast {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(threads);
+        // Only a plan runs in parallel, and not perfectly.
+        Forecast { seconds: self.seconds / if self.width > 0 { (cores as f64).powf(0.85) } else { 1.0 }, ..self }
     }
 
     /// The cost of this work and then `next`.

@@ -170,7 +170,14 @@ impl Plan<'_> {
         progress: &mut Progress,
         read: impl FnOnce(&Table<W>) -> T,
     ) -> Result<T, Error> {
-        let run = Run::new(weights, &self.settings, self.table_bytes(), self.monitor, false, progress.checkpoint);
+        let run = Run::new(
+            weights,
+            &self.settings,
+            self.table_bytes(self.work()?, schedule),
+            self.monitor,
+            false,
+            progress.checkpoint,
+        );
         let rest;
         let contraction = match progress.saved.take().filter(|saved| saved.0 == round) {
             None => Contraction::new(&run, schedule, Leaves::Links(&self.work()?.network.links), share),

@@ -1,6 +1,7 @@
 //! What a plan will cost in time and memory, and how to make it fit.
 
-use super::plan::cost;
+use super::plan::{Node, cost};
+use super::schedule::Schedule;
 use super::weights::Bounded;
 use super::{Plan, Work};
 use crate::ceiling;
@@ -9,6 +10,14 @@ use crate::solver::{Forecast, Question};
 
 /// What planning and the schedule take, for each link.
 const BYTES_PER_LINK: f64 = 380.0;
+/// Measured: the maze, its pruned copy and what pruning leaves with the allocator; the maps, for each pattern and slot;
+/// the spare registers of a scratch table; and the program with its allocator's first pages.
+const BYTES_PER_CELL: f64 = 6.0;
+const MAP_BYTES: f64 = 30.0;
+const SCRATCH_SLACK: f64 = 1.3;
+const PROCESS_BYTES: f64 = 26e6;
+/// Nanoseconds for the system to hand over a byte.
+const FRESH_BYTE_COST: f64 = 0.5;
 /// The sizes of residue, the fastest first.
 const RESIDUE_BITS: [u32; 3] = [64, 32, 16];
 
@@ -30,18 +39,27 @@ pub(super) fn unplanned(width: usize, links: usize) -> Forecast {
 
 impl Plan<'_> {
     /// All but the tables.
-    fn overhead_bytes(&self) -> f64 {
-        planning_bytes(self.links) * if self.question.goes_back() { 2.0 } else { 1.0 }
+    fn overhead_bytes(&self, work: &Work, schedule: &Schedule) -> f64 {
+        let planning = planning_bytes(self.links) * if self.question.goes_back() { 2.0 } else { 1.0 };
+        // Rival drafts may have outgrown the nodes that are allowed for.
+        let drafts = work.tree.nodes.capacity().saturating_sub(3 * work.network.links.len()) * size_of::<Node>();
+        let maps = schedule.patterns * schedule.width as f64 * MAP_BYTES;
+        let engine =
+            planning + 2.0 * drafts as f64 + maps + self.threads as f64 * schedule.scratch_bytes * SCRATCH_SLACK;
+        let maze = self.maze.cells.len() as f64 * BYTES_PER_CELL;
+        // A tiny count is not refused for the size of the program.
+        engine + maze + PROCESS_BYTES.min(schedule.cost)
     }
 
-    /// What the tables may take.
-    pub(super) fn table_bytes(&self) -> u64 {
-        self.memory.saturating_sub(self.overhead_bytes() as u64)
+    /// What the tables of `schedule` may take.
+    pub(super) fn table_bytes(&self, work: &Work, schedule: &Schedule) -> u64 {
+        self.memory.saturating_sub(self.overhead_bytes(work, schedule) as u64)
     }
 
-    pub(super) fn forecast_whole(&self, Work { schedule, polynomial, .. }: &Work) -> Forecast {
+    pub(super) fn forecast_whole(&self, work: &Work) -> Forecast {
+        let Work { schedule, polynomial, .. } = work;
         let tables = match self.question {
-            Question::Count | Question::Lengths => schedule.peak_bytes(),
+            Question::Count | Question::Lengths => schedule.peak_bytes(self.threads),
             Question::Shortest | Question::Longest if polynomial.is_none() => schedule.kept_bytes / 2.0,
             Question::Heat => {
                 let outsides = schedule.widest_states * 8.0 * polynomial.map_or(1, |it| it.longest_stride()) as f64;
@@ -49,13 +67,17 @@ impl Plan<'_> {
             }
             _ => schedule.kept_bytes,
         };
-        Forecast::new(schedule.width, schedule.cost * 1e-9, self.overhead_bytes() + tables, false)
+        let seconds = (work.tree.work + schedule.cost + tables * FRESH_BYTE_COST) * 1e-9;
+        Forecast::new(schedule.width, seconds, self.overhead_bytes(work, schedule) + tables, false)
     }
 
     fn forecast_rounds(&self, work: &Work, bits: u32, rounds: usize) -> Forecast {
         let (schedule, scale) = (work.narrow_schedule(&self.settings), f64::from(bits) / 64.0);
-        let (seconds, bytes) =
-            (schedule.cost * 1e-9 * rounds as f64, self.overhead_bytes() + scale * schedule.peak_bytes());
+        // A sweep moves narrower weights faster, but a join takes them one at a time.
+        let sweeps: f64 = schedule.passes.iter().map(|pass| pass.cost).sum();
+        let round = schedule.cost - sweeps + sweeps * (0.2 + 0.45 * scale);
+        let seconds = (work.tree.work + round * rounds as f64) * 1e-9;
+        let bytes = self.overhead_bytes(work, schedule) + scale * schedule.peak_bytes(self.threads);
         Forecast { residue_bits: Some(bits), rounds, ..Forecast::new(schedule.width, seconds, bytes, false) }
     }
 

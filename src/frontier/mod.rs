@@ -41,6 +41,7 @@ pub(crate) struct Plan<'a> {
     monitor: &'a Monitor,
     settings: Settings,
     memory: u64,
+    threads: usize,
     links: usize,
     /// Without residues.
     whole: Forecast,
@@ -71,8 +72,18 @@ impl<'a> Plan<'a> {
         let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
         let mesh = if gates.is_some() && links >= MESH_LINKS { bound::mesh(maze, HOPELESS_WIDTH) } else { 0 };
         let whole = forecast::unplanned(square.max(mesh), links);
-        let plan =
-            Plan { maze, question, monitor, settings, memory, links, whole, work: None, cheapest: OnceLock::new() };
+        let plan = Plan {
+            maze,
+            question,
+            monitor,
+            settings,
+            memory,
+            threads: options.thread_count(),
+            links,
+            whole,
+            work: None,
+            cheapest: OnceLock::new(),
+        };
         if whole.width >= HOPELESS_WIDTH || forecast::planning_bytes(links) > memory as f64 || links > Rough::MAX_BITS {
             return Ok(plan);
         }

@@ -89,7 +89,8 @@ impl Solver for Plan<'_> {
 
 impl Plan<'_> {
     fn run<'r, W: Weights>(&'r self, weights: &'r W) -> Run<'r, W> {
-        Run::new(weights, &self.settings, self.table_bytes(), self.monitor, self.question.goes_back(), None)
+        let memory = self.work.as_ref().map_or(0, |work| self.table_bytes(work, &work.schedule));
+        Run::new(weights, &self.settings, memory, self.monitor, self.question.goes_back(), None)
     }
 
     fn contract<'r, W: Weights>(&'r self, run: &'r Run<W>) -> Result<Table<'r, W>, Error> {

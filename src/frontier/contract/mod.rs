@@ -39,15 +39,15 @@ pub struct Run<'a, W: Weights> {
     budget: Budget,
     maps: Maps,
     splits: join::Splits,
-    workers: Vec<Mutex<Worker<W::Lane>>>,
+    workers: Vec<Mutex<Worker>>,
 }
 
 /// What a thread keeps between jobs. Aligned, so that two threads' locks never share a cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Worker<Lane> {
+struct Worker {
     recipes: join::Recipes,
-    scratch: sweep::Scratch<Lane>,
+    scratch: sweep::Scratch,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -78,7 +78,7 @@ impl<'a, W: Weights> Run<'a, W> {
     }
 
     /// Must not be held across a parallel call, in which this thread could take up another job.
-    fn worker(&self) -> MutexGuard<'_, Worker<W::Lane>> {
+    fn worker(&self) -> MutexGuard<'_, Worker> {
         lock(&self.workers[rayon::current_thread_index().map_or(0, |index| index + 1) % self.workers.len()])
     }
 

@@ -32,12 +32,18 @@ impl Budget {
         }
         let need = self.taken.fetch_add(bytes as u64, Relaxed) + bytes as u64;
         let refusal = Error::Memory { need: need as f64, lower_bound: true, limit: self.limit };
-        let pages = (need <= self.limit).then(|| MmapMut::map_anon(bytes).ok()).flatten().ok_or(refusal)?;
-        // Huge pages are only faster, so a refusal does not matter.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
+        let pages = (need <= self.limit).then(|| fresh_pages(bytes).ok()).flatten().ok_or(refusal)?;
         Ok(Storage::Mapped(Mapping { pages, budget: self }))
     }
+}
+
+/// Zeros that go back to the system as soon as they are dropped.
+pub fn fresh_pages(bytes: usize) -> std::io::Result<MmapMut> {
+    let pages = MmapMut::map_anon(bytes)?;
+    // Huge pages are only faster, so a refusal does not matter.
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::HugePage);
+    Ok(pages)
 }
 
 pub struct Mapping<'a> {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::frontier::boundary::{Boundary, Census, FarEnd, Gluing};
+use crate::frontier::pattern;
 
 /// No plan has a longer boundary. Its table would have over 10 to the 26 states.
 pub const MAX_SLOTS: usize = 60;
@@ -58,6 +59,18 @@ pub fn states(census: Census, far_end: FarEnd) -> f64 {
         FarEnd::Either => even + odd,
         FarEnd::Inside => odd,
     }
+}
+
+/// The mean states in the block of a key of these slots, if so many other slots hold ends.
+pub fn mean_block(census: Census, other_ends: usize, far_end: FarEnd) -> f64 {
+    // By the number of ends, the share of the keys.
+    let mut shares = vec![1.0];
+    for end in std::iter::repeat_n(0.5, census.binary).chain(std::iter::repeat_n(1.0 / 3.0, census.ternary)) {
+        let (idle, ending) = (shares.iter().chain([&0.0]), [&0.0].into_iter().chain(&shares));
+        shares = idle.zip(ending).map(|(idle, ending)| idle * (1.0 - end) + ending * end).collect();
+    }
+    let allowed = shares.iter().zip(census.fixed + other_ends..).filter(|&(_, ends)| far_end.allows(ends));
+    allowed.map(|(share, ends)| share * pattern::count(ends.min(pattern::MAX_ENDS)) as f64).sum()
 }
 
 /// The states of a straight cut across open ground, or fewer if it is over [`MAX_SLOTS`] long.

@@ -5,6 +5,7 @@ mod passes;
 use std::ops::Range;
 
 use super::boundary::FarEnd;
+use super::pattern;
 use super::plan::cost::{self, MAX_RECIPE, Method};
 use super::plan::{Id, Top, Tree};
 use super::settings::Settings;
@@ -60,6 +61,9 @@ pub struct Schedule {
     pub cost: f64,
     pub width: usize,
     pub widest_states: f64,
+    /// The largest scratch table of a worker, and the most patterns that a block has.
+    pub scratch_bytes: f64,
+    pub patterns: f64,
     /// The bytes of all tables together.
     pub kept_bytes: f64,
 }
@@ -120,8 +124,8 @@ impl Schedule {
         self.kept_bytes += bytes;
     }
 
-    /// The most bytes that tables take at once.
-    pub fn peak_bytes(&self) -> f64 {
+    /// The most bytes that tables take at once, with so many workers.
+    pub fn peak_bytes(&self, threads: usize) -> f64 {
         let mut inputs = vec![0.0; self.tasks.len()];
         let (mut held, mut peak) = (0.0, 0.0f64);
         for heavy in [false, true] {
@@ -130,6 +134,13 @@ impl Schedule {
                 peak = peak.max(held + task.peak_bytes);
                 held += task.result_bytes;
                 task.parent.into_iter().for_each(|parent| inputs[parent as usize] += task.result_bytes);
+            }
+            if !heavy {
+                // Each other worker is in a task too, and the longer a task takes, the likelier it is that one.
+                let light = || self.tasks.iter().filter(|task| !task.heavy);
+                let mean = light().map(|task| task.peak_bytes.powi(2)).sum::<f64>()
+                    / light().map(|task| task.peak_bytes).sum::<f64>().max(1.0);
+                peak += mean * (threads.min(light().count()).max(1) - 1) as f64;
             }
         }
         peak
@@ -153,6 +164,9 @@ impl Builder<'_> {
         let [a, b] = node.children?;
         let [large, small] = if tree[a].piece.states >= tree[b].piece.states { [a, b] } else { [b, a] };
         self.schedule.width = self.schedule.width.max(node.piece.boundary.len());
+        let slots = node.piece.boundary.len().min(pattern::MAX_ENDS);
+        let ends = if node.piece.exits == 0 { slots & !1 } else { slots.saturating_sub(1) | 1 };
+        self.schedule.patterns = self.schedule.patterns.max(pattern::count(ends) as f64);
         let method = match self.random.as_mut().map(|random| random.below(8)) {
             Some(_) if tree.is_half_joined(id) => node.method,
             Some(0) if node.piece.products(&tree[a].piece, &tree[b].piece) <= MAX_RECIPE => Method::Recipe,
@@ -197,6 +211,7 @@ impl Builder<'_> {
         let forced_keys =
             if keeps_origins { Some(forced_keys.unwrap_or(f64::MAX).min(most_keys)) } else { forced_keys };
         let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys);
+        self.schedule.scratch_bytes = self.schedule.scratch_bytes.max(sweep.scratch_bytes);
         for (pass, &(states, bytes)) in sweep.passes.iter_mut().zip(&sweep.sizes) {
             self.schedule.note(states, bytes);
             if keeps_origins {

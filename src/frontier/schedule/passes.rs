@@ -40,6 +40,8 @@ pub struct Sweep {
     /// The most bytes at once, the first table included, and those of the last table.
     pub peak_bytes: f64,
     pub final_bytes: f64,
+    /// The largest scratch table of a worker.
+    pub scratch_bytes: f64,
     /// The states and the bytes after each pass.
     pub sizes: Vec<(f64, f64)>,
 }
@@ -100,6 +102,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
     let mut pending: VecDeque<Id> = steps.iter().map(|step| step.1).collect();
     let mut window = Window::new(&tree[base].piece.boundary);
     let (mut links, mut passes, mut tables) = (Vec::new(), Vec::new(), Vec::new());
+    let mut scratch_bytes = 0.0f64;
     while !pending.is_empty() {
         let (first, census) = (links.len(), Census::of(&window.boundary));
         let near = steps[first..].iter().take(LOOKAHEAD / 4).map(|step| &tree[step.0].piece);
@@ -138,6 +141,11 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
             window = earlier;
         }
         assert!(links.len() > first, "some link of a disc always glues");
+        if near.bytes() > GROUP_BYTES {
+            // The largest group is the one whose onlookers all hold ends.
+            let block = cost::mean_block(window.census(true), window.positions(false).count(), far_end);
+            scratch_bytes = scratch_bytes.max(most_keys * block * 8.0 * near.limbs().max(8.0));
+        }
         let after = Census::of(&window.boundary);
         let cost = steps[first..links.len()].iter().map(|step| tree[step.0].time()).sum();
         passes.push(Pass {
@@ -157,7 +165,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
     let kept = passes.iter().zip(&tables).take_while(|(pass, (_, bits))| pass.in_place && *bits <= room).count();
     let (peak_bytes, final_bytes) = allot(&mut passes[kept..], &tables[kept..], tree[base].piece.bytes());
     let sizes = tables.iter().map(|&(states, bits)| (states, cost::bytes(states, bits))).collect();
-    Sweep { links, passes, peak_bytes, final_bytes, sizes }
+    Sweep { links, passes, peak_bytes, final_bytes, scratch_bytes, sizes }
 }
 
 /// Decides what each pass allocates, from the states and bits after each. Tables that move take turns in two buffers.

@@ -42,7 +42,7 @@ pub fn run<W: Weights, T: Send>(
     kernel: &Kernel<W>,
     groups: &[Group],
     share: f64,
-    job: impl Fn(&[Group], &[Group], &mut Scratch<W::Lane>) -> T + Sync,
+    job: impl Fn(&[Group], &[Group], &mut Scratch) -> T + Sync,
 ) -> Result<Vec<T>, Error> {
     let (stride, vector) = (kernel.output.stride, Kernel::<W>::VECTOR);
     let (mut batches, mut total) = (Vec::new(), 0);

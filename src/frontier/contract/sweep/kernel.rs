@@ -4,12 +4,15 @@
 //! patterns. So a batch of them is interleaved into a cache-sized scratch table, where one entry is
 //! whole vectors holding a weight from each group, and the program is nothing but vector additions.
 
+use bytemuck::Pod;
 use fearless_simd::Simd;
+use memmap2::MmapMut;
 
 use super::prefetch::Prefetch;
 use super::program::{Addition, Program};
 use super::side::{Batch, Group, Registers, Side};
 use super::step::Factor;
+use crate::frontier::contract::storage::fresh_pages;
 use crate::frontier::pattern::{Maps, Moves};
 use crate::frontier::weights::{Spacing, Weights};
 
@@ -27,25 +30,22 @@ pub struct Kernel<'a, W: Weights> {
 }
 
 #[derive(Default)]
-pub struct Scratch<Lane> {
-    pub lanes: Lanes<Lane>,
+pub struct Scratch {
+    pub pages: Pages,
     prefetch: Prefetch,
 }
 
 #[derive(Default)]
-pub struct Lanes<Lane>(Vec<Lane>);
+pub struct Pages(Option<MmapMut>);
 
-impl<Lane: Clone + Default> Lanes<Lane> {
-    /// So many lanes of rubbish that begin at a vector.
+impl Pages {
+    /// So many lanes of rubbish that begin at a vector. Pages that are never touched cost nothing, so it takes spares.
     #[inline(always)]
-    pub fn aligned(&mut self, len: usize) -> &mut [Lane] {
-        let vector = VECTOR_BYTES / size_of::<Lane>();
-        if self.0.len() < len + vector {
-            self.0 = Vec::new();
-            self.0.resize(len + vector, Lane::default());
-        }
-        let misalignment = self.0.as_ptr().align_offset(VECTOR_BYTES).min(vector);
-        &mut self.0[misalignment..][..len]
+    pub fn lanes<Lane: Pod>(&mut self, len: usize) -> &mut [Lane] {
+        let bytes = len * size_of::<Lane>();
+        self.0.take_if(|pages| pages.len() < bytes);
+        let pages = self.0.get_or_insert_with(|| fresh_pages(2 * bytes.max(1)).expect("out of memory"));
+        bytemuck::cast_slice_mut(&mut pages[..bytes])
     }
 }
 
@@ -65,10 +65,10 @@ impl<W: Weights> Kernel<'_, W> {
     /// No other thread may work on any of the `groups` meanwhile.
     #[allow(unsafe_code)]
     #[inline(always)]
-    pub unsafe fn run(&self, simd: impl Simd, groups: &[Group], next: &[Group], scratch: &mut Scratch<W::Lane>) -> u64 {
+    pub unsafe fn run(&self, simd: impl Simd, groups: &[Group], next: &[Group], scratch: &mut Scratch) -> u64 {
         let batch = self.batch(groups);
         let (registers, entry) = (&batch.registers, batch.spacing.entry);
-        let (lanes, prefetch) = (scratch.lanes.aligned(registers.entries * entry), &mut scratch.prefetch);
+        let (lanes, prefetch) = (scratch.pages.lanes(registers.entries * entry), &mut scratch.prefetch);
         // SAFETY: the caller has the groups to itself.
         unsafe { self.input.load(simd, &batch, lanes) };
         prefetch.plan(self.input.addresses(next), registers.work(self.program));

@@ -89,12 +89,12 @@ impl<W: Bounded> Kernel<'_, W> {
         simd: impl Simd,
         groups: &[Group],
         result: &Side<W::Lane>,
-        scratch: &mut Scratch<W::Lane>,
+        scratch: &mut Scratch,
     ) -> Vec<W::Lane> {
         let batch = self.batch(groups);
         let Spacing { stride, entry } = batch.spacing;
         let len = batch.registers.entries * entry;
-        let (insides, rest) = scratch.lanes.aligned(2 * len + self.factors.len() * entry).split_at_mut(len);
+        let (insides, rest) = scratch.pages.lanes(2 * len + self.factors.len() * entry).split_at_mut(len);
         rest.fill(W::Lane::default());
         let (outsides, dots) = rest.split_at_mut(len);
         // SAFETY: the caller has the groups to itself.
