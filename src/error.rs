@@ -67,6 +67,11 @@ pub enum Error {
         /// What is wrong, in words that follow its name.
         cause: String,
     },
+    /// The shards that were to be merged are missing some, mixed or wrong.
+    Shards {
+        /// What is wrong, and with which.
+        cause: String,
+    },
     /// The system would not start the threads that were asked for.
     Threads {
         /// The system's reason.
@@ -111,6 +116,7 @@ impl fmt::Display for Error {
                 write!(f, "the answer needs {over}{need:.2e} bytes of memory, and the limit is {limit:.2e}")
             }
             Error::Checkpoint { file, cause } => write!(f, "{} {cause}", file.display()),
+            Error::Shards { cause } => f.write_str(cause),
             Error::Threads { cause } => write!(f, "cannot start the threads: {cause}"),
             Error::Cancelled => f.write_str("cancelled"),
         }

@@ -40,6 +40,7 @@ mod residue;
 mod rough;
 mod rules;
 mod search;
+mod shard;
 mod solver;
 mod tuning;
 
@@ -60,6 +61,7 @@ pub use path::Path;
 pub use prune::{NoPath, why_no_path};
 pub use read::{End, Format, ReadOptions, Reading, Scale, read};
 pub use rules::Rules;
+pub use shard::{Shard, count_shard, merge};
 pub use solver::Forecast;
 #[doc(hidden)]
 pub use tuning::{SimdLevel, Tuning};

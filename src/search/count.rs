@@ -1,13 +1,13 @@
-//! Counts paths by search. A fork that was met before with the same cells left is not searched again.
+//! Counts paths by search, on every core.
 
 use dashu_int::UBig;
 use rayon::prelude::*;
 
 use super::board::Board;
-use super::cache::Cache;
-use super::guide::Guide;
-use super::walk::{Event, Position, Walk};
+use super::resumable::Progress;
+use super::tally::{Counts, Tally};
 use super::{Task, run_on_board, split};
+use crate::checkpoint::{Checkpoint, Content};
 use crate::maze::PASSAGES;
 use crate::{Error, Maze, Move, Options};
 
@@ -15,28 +15,50 @@ use crate::{Error, Maze, Move, Options};
 const BRANCHES_PER_THREAD: usize = 128;
 const MAX_CACHE_BYTES: u64 = 256 << 20;
 
-type Counts<B> = Cache<Position<B>, UBig>;
-
 /// The number of paths of `maze`, whose start is no goal.
 pub(crate) fn count(maze: &Maze, options: &Options) -> Result<UBig, Error> {
-    run_on_board(maze, options, Count(options))
+    count_from(maze, options, vec![Vec::new()], None)
 }
 
-struct Count<'a>(&'a Options);
+/// The number of those that begin with one of `prefixes`, none of which begins with another.
+pub(crate) fn count_from(
+    maze: &Maze,
+    options: &Options,
+    prefixes: Vec<Vec<Move>>,
+    checkpoint: Option<&Checkpoint>,
+) -> Result<UBig, Error> {
+    run_on_board(maze, options, Count { options, prefixes, checkpoint })
+}
+
+struct Count<'a> {
+    options: &'a Options,
+    prefixes: Vec<Vec<Move>>,
+    checkpoint: Option<&'a Checkpoint>,
+}
 
 impl Task for Count<'_> {
     type Output = Result<UBig, Error>;
 
     fn run<B: Board>(self, board: B) -> Result<UBig, Error> {
-        let maze = board.maze();
-        let Options { monitor, tuning, .. } = self.0;
-        let cache = Counts::<B>::new(tuning.dfs_cache_slots.unwrap_or_else(|| cache_slots::<B>(maze, self.0)));
+        let Count { options, prefixes, checkpoint } = self;
+        let Options { monitor, tuning, .. } = options;
+        let cache = Counts::<B>::new(tuning.dfs_cache_slots.unwrap_or_else(|| cache_slots::<B>(board.maze(), options)));
         let wanted = tuning.dfs_branches.unwrap_or(BRANCHES_PER_THREAD * rayon::current_num_threads());
-        let branches = split::branches(&board, wanted);
+        let branches = split::branches(&board, prefixes, wanted);
+        if let Some(checkpoint) = checkpoint {
+            let saved = checkpoint.load(Content::Progress)?.map(Progress::read).transpose()?;
+            return saved.unwrap_or_else(|| Progress::new(branches)).finish(&board, &cache, options, checkpoint);
+        }
         let share = 1.0 / branches.len() as f64;
-        (branches.par_iter().with_max_len(1))
-            .map(|prefix| tally(&board, prefix, &cache, self.0).inspect(|_| monitor.advance(share)))
-            .try_reduce(|| UBig::ZERO, |some, others| Ok(some + others))
+        let paths = |prefix: &Vec<Move>| {
+            let mut tally = Tally::new(&board, prefix, options);
+            if !tally.run(&cache, || monitor.check().is_err())? {
+                return Err(Error::Cancelled);
+            }
+            monitor.advance(share);
+            Ok(tally.found())
+        };
+        branches.par_iter().with_max_len(1).map(paths).try_reduce(|| UBig::ZERO, |some, others| Ok(some + others))
     }
 }
 
@@ -50,38 +72,4 @@ fn cache_slots<B: Board>(maze: &Maze, options: &Options) -> usize {
     let positions = 1 << (3 + loops * 4 / 9).min(30);
     let bytes = MAX_CACHE_BYTES.min(options.memory_limit() / 2);
     positions.min(bytes as usize / Counts::<B>::SLOT_BYTES)
-}
-
-/// The number of paths that begin with `prefix`.
-fn tally<B: Board>(board: &B, prefix: &[Move], cache: &Counts<B>, options: &Options) -> Result<UBig, Error> {
-    let mut guide = Guide::new(board.maze(), options, None);
-    let mut walk = Walk::new(board.clone());
-    walk.restart(prefix);
-    // Paths found since the latest unfinished fork, and the same for each fork before it.
-    let mut paths = UBig::ZERO;
-    let mut earlier = Vec::new();
-    while let Some(event) = walk.next() {
-        match event {
-            Event::Goal => paths += UBig::ONE,
-            Event::Fork => {
-                options.monitor.check()?;
-                let add = |known: &UBig| {
-                    paths += known;
-                    !known.is_zero()
-                };
-                match walk.position().and_then(|position| cache.read(&position, add)) {
-                    Some(has_paths) => walk.skip_fork(has_paths),
-                    None => earlier.push(std::mem::take(&mut paths)),
-                }
-            }
-            Event::ForkDone => {
-                if let Some(position) = walk.position() {
-                    cache.store(position, paths.clone());
-                }
-                paths += earlier.pop().expect("a fork is met before it is done");
-            }
-        }
-        guide.watch(&mut walk)?;
-    }
-    Ok(paths)
 }

@@ -3,6 +3,7 @@
 //! A `walk` follows every path that begins with some prefix, on a `board` that knows which cells are
 //! left. What is made of a walk's events is up to its consumer: `count`, `list` or `paths`. The workers get
 //! their prefixes from a `split` made beforehand, or from the `remainder` of an interrupted walk.
+//! A count is a `tally` for each prefix. It is `resumable` with checkpoints, and shards get their prefixes by a `deal`.
 //! Under rules the board is `ruled`, and a `guide` has `residual` mazes counted, as `skip` does.
 //! Only `shortest` and `detour` are searches of another kind.
 
@@ -12,6 +13,7 @@ mod board;
 mod cache;
 mod count;
 mod crop;
+mod deal;
 mod detour;
 mod guide;
 mod large_board;
@@ -19,17 +21,20 @@ mod list;
 mod paths;
 mod remainder;
 mod residual;
+mod resumable;
 mod ruled;
 mod shortest;
 mod skip;
 mod split;
+mod tally;
 mod walk;
 
 use std::sync::Arc;
 
 use bitboard::Bitboard;
 use board::Board;
-pub(crate) use count::count;
+pub(crate) use count::{count, count_from};
+pub(crate) use deal::{deal, useful_shards};
 pub(crate) use detour::shortest_via;
 use large_board::LargeBoard;
 pub(crate) use list::{list, visit};

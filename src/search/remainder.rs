@@ -1,6 +1,7 @@
 //! What an interrupted walk leaves for others.
 
 use crate::Move;
+use crate::maze::PASSAGES;
 
 /// The branches that leave one partial path. The deepest is the first in path order.
 pub(super) struct Remainder {
@@ -13,6 +14,23 @@ impl Remainder {
     /// `None` if no passage is untried.
     pub fn new(moves: Vec<Move>, untried: Vec<u8>) -> Option<Remainder> {
         Remainder { moves, untried }.trimmed()
+    }
+
+    /// The paths that begin with `prefix`.
+    pub fn of_prefix(mut prefix: Vec<Move>) -> Option<Remainder> {
+        let last = prefix.pop().map_or(PASSAGES, Move::bit);
+        let mut untried = vec![0; prefix.len()];
+        untried.push(last);
+        Remainder::new(prefix, untried)
+    }
+
+    pub fn branches(&self) -> usize {
+        self.untried.iter().map(|passages| passages.count_ones() as usize).sum()
+    }
+
+    /// For each cell of the partial path, its untried passages and the move to the next.
+    pub fn cells(&self) -> impl Iterator<Item = (u8, Option<Move>)> {
+        self.untried.iter().enumerate().map(|(depth, &untried)| (untried, self.moves.get(depth).copied()))
     }
 
     pub fn bytes(&self) -> usize {

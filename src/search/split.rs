@@ -7,11 +7,12 @@ use crate::Move;
 /// Where forks mostly lead nowhere, looking past more of them would cost more than it spreads.
 const MAX_FORKS: usize = 24;
 
-/// Prefixes in path order, such that every path begins with exactly one. There are `wanted` or a few
-/// times more, unless the maze forks too little.
-pub(super) fn branches<B: Board>(board: &B, wanted: usize) -> Vec<Vec<Move>> {
+/// Longer prefixes in the same order, such that every path with one of `prefixes` begins with exactly one. There are
+/// `wanted` or a few times more, unless the maze forks too little.
+pub(super) fn branches<B: Board>(board: &B, mut prefixes: Vec<Vec<Move>>, wanted: usize) -> Vec<Vec<Move>> {
+    // They may come from a board that sees fewer dead ends.
+    prefixes.retain(|prefix| prefix.is_empty() || Walk::along(board.clone(), prefix).untried().is_some());
     let mut walk = Walk::new(board.clone());
-    let mut prefixes = vec![Vec::new()];
     for _ in 0..MAX_FORKS {
         if prefixes.len() >= wanted {
             break;

@@ -57,6 +57,25 @@ impl<B: Board> Walk<B> {
         }
     }
 
+    /// A walk over the paths with `prefix`, which may be any moves. The event at its end, if any, comes first.
+    pub fn along(board: B, prefix: &[Move]) -> Self {
+        let mut walk = Walk::new(board);
+        let Some((last, passed)) = prefix.split_last() else { return walk };
+        let mut offered = std::mem::take(&mut walk.untried[0]);
+        (walk.fixed, walk.barren_from) = (prefix.len(), passed.len());
+        for &step in passed {
+            let cell = (offered & step.bit() != 0).then(|| walk.maze().neighbour(walk.head, step));
+            let Some(cell) = cell.filter(|&cell| !walk.maze().is_goal(cell) && walk.board.admits(cell)) else {
+                return walk;
+            };
+            offered = walk.board.enter(cell);
+            walk.advance(step, cell, 0);
+        }
+        walk.fruitful_at = walk.board.work();
+        walk.untried[passed.len()] = offered & last.bit();
+        walk
+    }
+
     /// Begins anew on the paths with `prefix`, retracing only the moves that differ from the present ones.
     /// Some walk on this maze has offered each move of `prefix`. The event at its end, if any, comes first.
     pub fn restart(&mut self, prefix: &[Move]) {
@@ -137,7 +156,16 @@ impl<B: Board> Walk<B> {
     /// What the walk has yet to follow, if anything. A branch in which it has found nothing so far is left whole:
     /// it may be a dead end, which each of its pieces would search again.
     pub fn remainder(&self) -> Option<Remainder> {
-        let depth = self.barren_from.min(self.untried.len() - 1);
+        self.remainder_within(self.barren_from.min(self.untried.len() - 1))
+    }
+
+    /// Exactly what the walk has yet to follow, if anything.
+    pub fn untried(&self) -> Option<Remainder> {
+        self.remainder_within(self.untried.len() - 1)
+    }
+
+    /// The branch that the walk is in after `depth` moves is left whole.
+    fn remainder_within(&self, depth: usize) -> Option<Remainder> {
         let mut untried: Vec<u8> = self.untried[..=depth].iter().map(|flags| flags & !OPEN_FORK).collect();
         if depth + 1 < self.untried.len() {
             untried[depth] |= self.moves[depth].bit();
