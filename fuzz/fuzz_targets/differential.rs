@@ -35,6 +35,7 @@ fuzz_target!(|bytes: &[u8]| {
         case.check_pruning();
     }
     case.check_count();
+    case.check_shards(1 + skip % 4);
     case.check_single_paths(filter.is_some());
     case.check_listings(skip, limit);
     case.check_visit();
@@ -84,6 +85,14 @@ impl Case {
             }
             count => assert_eq!(count, Ok(UBig::from(self.paths.len())), "count"),
         }
+    }
+
+    /// Every other shard comes from a machine that has only the engine in common.
+    fn check_shards(&self, of: usize) {
+        let machines = [Options { engine: self.options.engine, ..Options::default() }, self.ample()];
+        let shard = |index: usize| ratmaze::count_shard(&self.maze, &machines[index % 2], index, of).unwrap();
+        let shards: Vec<_> = (1..=of).map(|index| ("", shard(index).to_string().parse().unwrap())).collect();
+        assert_eq!(ratmaze::merge(&shards), Ok(UBig::from(self.paths.len())), "{of} shards");
     }
 
     fn check_single_paths(&self, has_rules: bool) {

@@ -17,6 +17,8 @@ mod questions;
 mod reading;
 mod ruled_search;
 mod rules;
+mod search_checkpoints;
+mod shards;
 mod spellings;
 mod symmetry;
 mod unfolding;
