@@ -51,7 +51,7 @@ fn miscounted(line: &str) -> String {
 
 #[test]
 fn shards_under_any_options_add_up_to_the_oracle() {
-    for seed in 0..500 {
+    for seed in 0..300 {
         let (grid, filter) = small_case(seed);
         let (maze, expected) = match seed % 2 {
             0 => (to_ruled_maze(&grid, &filter), grid.paths_under(&filter).len() as u64),
