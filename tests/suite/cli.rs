@@ -68,6 +68,7 @@ fn info_shows_the_reading_and_the_pruning() {
     let expected = json!({
         "format": "matrix", "walls": ["0"], "height": 3, "width": 3, "start": [0, 0], "goals": [[2, 2]], "open_cells": 7,
         "kept_cells": 5, "no_path": null, "engine": "dfs", "forecast": null, "memory_limit": 1024,
+        "useful_shards": 1,
     });
     assert_eq!(run_json("info - --json --memory 1KiB", maze), expected);
     assert!(run("info - --no-prune", maze).1.contains("kept cells  7\n"));
@@ -115,6 +116,35 @@ fn a_count_that_cannot_fit_exits_with_3() {
     assert_fails("count - --memory 1MB", &open(18), 3, &["needs", "limit", "--memory"]);
     assert_fails("count -", &open(50), 3, &["needs over", "limit", "no machine"]);
     assert!(run("info -", &open(50)).1.contains("past the limit"));
+}
+
+#[test]
+fn info_shows_residues_and_shards() {
+    let maze = run("generate open 16x16", "").1;
+    let whole = run_json("info - --json --memory 1GB", &maze)["forecast"].take();
+    assert_eq!((&whole["residue_bits"], &whole["rounds"]), (&Value::Null, &json!(1)));
+    assert!(!run("info - --memory 1GB", &maze).1.contains("residues"));
+
+    let args = format!("info - --memory {}", whole["bytes"].as_f64().unwrap() as u64 / 2);
+    let (text, tight) = (run(&args, &maze).1, run_json(&format!("{args} --json"), &maze));
+    let [bits, rounds, shards] =
+        [&tight["forecast"]["residue_bits"], &tight["forecast"]["rounds"], &tight["useful_shards"]]
+            .map(|number| number.as_u64().unwrap());
+    assert!(rounds > 1 && shards > 1, "{tight}");
+    assert!(text.contains(&format!("{bits} bits, in {rounds} rounds\nshards      up to {shards} ")), "{text}");
+}
+
+#[test]
+fn only_count_takes_the_options_of_long_runs() {
+    for command in ["info", "list", "lengths", "draw"] {
+        assert_fails(&format!("{command} - --checkpoint saves"), "", 2, &["--checkpoint"]);
+        assert_fails(&format!("{command} - --shard 1/2"), "", 2, &["--shard"]);
+    }
+    assert_fails("count - --checkpoint-every 1s", "", 2, &["--checkpoint <DIR>"]);
+    assert_fails("count - --checkpoint saves --checkpoint-every soon", "", 2, &["--checkpoint-every"]);
+    for shard in ["0/2", "3/2", "2", "1/0", "a/b"] {
+        assert_fails(&format!("count - --shard {shard}"), "", 2, &["from 1 to N"]);
+    }
 }
 
 #[test]

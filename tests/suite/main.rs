@@ -9,6 +9,10 @@ mod finding;
 mod generating;
 mod grids;
 mod limits;
+#[cfg(all(feature = "cli", unix))]
+mod long_runs;
+#[cfg(feature = "cli")]
+mod merging;
 #[path = "../oracle/mod.rs"]
 mod oracle;
 mod pictures;

@@ -19,7 +19,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the exact number of paths from the start to a goal
-    Count(Query),
+    Count(crate::count::Request),
+    /// Print the count, from the outputs of count --shard
+    Merge(crate::merge::Request),
     /// Print every path as its moves, one a line, in D, L, R, U order
     List {
         /// Stop after this many paths

@@ -10,13 +10,15 @@ use crate::report::size;
 const NO_PATH: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const PAST_LIMIT: u8 = 3;
+/// What a shell reports after Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
 /// Bytes of memory.
 const BEYOND_ANY_MACHINE: f64 = 1e14;
 
 pub enum Failure {
     /// The bytes of the named input could not be had.
     Open(String, io::Error),
-    /// The named input is no maze.
+    /// The named input is no maze, or no shard.
     Read(String, Error),
     /// A path was asked for, and this is why there is none.
     NoPath(String),
@@ -24,6 +26,8 @@ pub enum Failure {
     Write(io::Error),
     /// The named file could not be written.
     Save(String, io::Error),
+    /// The named input should hold shards, and holds nothing.
+    NoShard(String),
     /// The arguments do not go together, for a reason that their parser cannot see.
     Usage(String),
 }
@@ -41,6 +45,7 @@ impl Failure {
             | Failure::Work(Error::TooLarge { .. } | Error::Memory { .. } | Error::Threads { .. }) => PAST_LIMIT,
             Failure::Work(Error::TooLargeToDraw { .. }) => PAST_LIMIT,
             Failure::NoPath(_) => NO_PATH,
+            Failure::Work(Error::Cancelled) => INTERRUPTED,
             _ => BAD_INPUT,
         })
     }
@@ -82,10 +87,25 @@ impl fmt::Display for Failure {
                 })
             }
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
+            Failure::Work(error @ Error::Checkpoint { cause, .. }) => {
+                write!(f, "{error}; {}", checkpoint_advice(cause))
+            }
+            Failure::Work(Error::Cancelled) => f.write_str("stopped; the same command resumes from the last save"),
             Failure::Work(error) => error.fmt(f),
+            Failure::NoShard(name) => write!(f, "{name} is empty, so its shard did not finish; run that shard again"),
             Failure::Write(error) => write!(f, "cannot write the result: {error}"),
             Failure::Save(name, error) => write!(f, "cannot write {name}: {error}"),
             Failure::Usage(cause) => f.write_str(cause),
         }
+    }
+}
+
+fn checkpoint_advice(cause: &str) -> &'static str {
+    if cause.starts_with("cannot be written") {
+        "see that its directory is writable and has room, then run the same command again"
+    } else if cause.starts_with("is in use") {
+        "wait for that one to end, or give --checkpoint another directory"
+    } else {
+        "to start afresh, move it away or give --checkpoint another directory"
     }
 }

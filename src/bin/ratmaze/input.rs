@@ -1,6 +1,7 @@
-//! Loads the maze that a command names.
+//! Loads the files that a command names.
 
 use std::io::{self, IsTerminal, Read};
+use std::path::Path;
 
 use ratmaze::Reading;
 
@@ -10,17 +11,23 @@ use crate::{output, report};
 
 /// Reads the maze. On a terminal it also tells how, so that a wrong default is seen at once.
 pub fn load(input: &Input) -> Result<Reading, Failure> {
-    let (name, bytes) = if input.maze.as_os_str() == "-" {
-        let mut bytes = Vec::new();
-        ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (input.maze.display().to_string(), std::fs::read(&input.maze))
-    };
-    let bytes = bytes.map_err(|error| Failure::Open(name.clone(), error))?;
+    let (name, bytes) = read(&input.maze)?;
     let mut reading = ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))?;
     reading.maze.set_rules(&input.rules.rules())?;
     if io::stderr().is_terminal() {
         output::tell(report::reading_line(&reading));
     }
     Ok(reading)
+}
+
+/// The name to show for a file, which is standard input if it is `-`, and its bytes.
+pub fn read(file: &Path) -> Result<(String, Vec<u8>), Failure> {
+    let (name, bytes) = if file == "-" {
+        let mut bytes = Vec::new();
+        ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (file.display().to_string(), std::fs::read(file))
+    };
+    let bytes = bytes.map_err(|error| Failure::Open(name.clone(), error))?;
+    Ok((name, bytes))
 }

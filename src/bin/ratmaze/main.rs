@@ -2,13 +2,16 @@
 
 mod args;
 mod chart;
+mod count;
 mod draw;
 mod failure;
 mod generate;
 mod input;
+mod merge;
 mod output;
 mod progress;
 mod report;
+mod signals;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
@@ -28,7 +31,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Count(query) => count(&query),
+        Command::Count(request) => count::run(&request),
+        Command::Merge(request) => merge::run(&request),
         Command::List { query, limit, skip } => list(&query, &Span { skip, limit }),
         Command::First(query) => find(&query, ratmaze::first),
         Command::Shortest(query) => find(&query, ratmaze::shortest),
@@ -49,17 +53,6 @@ fn main() -> ExitCode {
             failure.status()
         }
     }
-}
-
-fn count(query: &Query) -> Result<(), Failure> {
-    let reading = load(&query.input)?;
-    let options = query.work.options();
-    let paths = progress::show_during(&options.monitor, || ratmaze::count(&reading.maze, &options))?;
-    let no_path = paths.is_zero().then(|| why_none(&reading));
-    if let Some(reason) = &no_path {
-        tell(Failure::NoPath(reason.clone()));
-    }
-    print(&if query.json { report::count_json(&paths, no_path) } else { paths.to_string() })
 }
 
 fn list(query: &Query, span: &Span) -> Result<(), Failure> {

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use bytesize::ByteSize;
-use ratmaze::{Cell, Info, Maze, NoPath, Reading, UBig};
+use ratmaze::{Cell, Info, Maze, NoPath, Reading, Shard, UBig};
 use serde_json::json;
 
 /// `reason` in words, with a hint if the matrix seems to have 1 as its wall.
@@ -16,8 +16,12 @@ pub fn explain(reason: NoPath, reading: &Reading) -> String {
     }
 }
 
-pub fn count_json(paths: &UBig, no_path: Option<String>) -> String {
-    json!({ "count": paths.to_string(), "no_path": no_path }).to_string()
+pub fn count(paths: &UBig, no_path: Option<String>, as_json: bool) -> String {
+    if as_json { json!({ "count": paths.to_string(), "no_path": no_path }).to_string() } else { paths.to_string() }
+}
+
+pub fn shard_json(shard: &Shard) -> String {
+    json!({ "index": shard.index(), "of": shard.of(), "shard": shard.to_string() }).to_string()
 }
 
 /// Appends a path's object. Its letters need no escapes, and a listing has no time for a serialiser.
@@ -40,8 +44,16 @@ pub fn lengths_json(lengths: &[(usize, UBig)]) -> String {
 pub fn info_json(reading: &Reading, info: &Info) -> String {
     let Reading { maze, format, walls, .. } = reading;
     let pair = |cell: Cell| [cell.row, cell.col];
-    let forecast =
-        info.forecast.map(|cost| json!({ "width": cost.width, "seconds": cost.seconds, "bytes": cost.bytes, "lower_bound": cost.lower_bound }));
+    let forecast = info.forecast.map(|cost| {
+        json!({
+            "width": cost.width,
+            "seconds": cost.seconds,
+            "bytes": cost.bytes,
+            "residue_bits": cost.residue_bits,
+            "rounds": cost.rounds,
+            "lower_bound": cost.lower_bound,
+        })
+    });
     json!({
         "format": format.to_string(),
         "walls": walls,
@@ -55,6 +67,7 @@ pub fn info_json(reading: &Reading, info: &Info) -> String {
         "engine": info.engine.map(|engine| engine.to_string()),
         "forecast": forecast,
         "memory_limit": info.memory_limit,
+        "useful_shards": info.useful_shards,
     })
     .to_string()
 }
@@ -79,7 +92,9 @@ pub fn info_text(reading: &Reading, info: &Info) -> String {
         rows.extend((cost.width > 0).then(|| ("widest cut", format!("{at_least}{}", cost.width))));
         rows.push(("time", format!("{about} {} on one core", time(cost.seconds))));
         rows.push(("memory", format!("{about} {}, {verdict} the limit of {}", size(cost.bytes), size(limit))));
+        rows.extend(cost.residue_bits.map(|bits| ("residues", format!("{bits} bits, in {} rounds", cost.rounds))));
     }
+    rows.push(("shards", format!("up to {} useful", info.useful_shards)));
     rows.iter().map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
 }
 

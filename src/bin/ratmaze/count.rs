@@ -1,0 +1,64 @@
+//! The `count` command.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use ratmaze::{Checkpoints, Options};
+
+use crate::args::Query;
+use crate::failure::Failure;
+use crate::input::load;
+use crate::output::{print, tell};
+use crate::{progress, report, signals, why_none};
+
+const HEADING: &str = "Long runs";
+
+#[derive(Args)]
+pub struct Request {
+    #[command(flatten)]
+    query: Query,
+    /// Save progress in this directory, so that the same command resumes after Ctrl-C or a kill
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    checkpoint: Option<PathBuf>,
+    /// The time between saves, such as 30s or 10min [default: 2min]
+    #[arg(long, value_name = "DURATION", help_heading = HEADING, requires = "checkpoint")]
+    #[arg(value_parser = humantime::parse_duration)]
+    checkpoint_every: Option<Duration>,
+    /// Do part I of N, from 1, and print a partial result for merge
+    #[arg(long, value_name = "I/N", help_heading = HEADING, value_parser = parse_shard)]
+    shard: Option<(usize, usize)>,
+}
+
+fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
+    text.split_once('/')
+        .and_then(|(index, of)| Some((index.parse().ok()?, of.parse().ok()?)))
+        .filter(|&(index, of)| (1..=of).contains(&index))
+        .ok_or("a shard is I/N with I from 1 to N, such as 2/8")
+}
+
+impl Request {
+    fn options(&self) -> Options {
+        let checkpoints = self.checkpoint.as_ref().map(Checkpoints::new);
+        let checkpoints = checkpoints.map(|it| Checkpoints { every: self.checkpoint_every.unwrap_or(it.every), ..it });
+        Options { checkpoints, ..self.query.work.options() }
+    }
+}
+
+pub fn run(request: &Request) -> Result<(), Failure> {
+    let (reading, options, json) = (load(&request.query.input)?, request.options(), request.query.json);
+    if options.checkpoints.is_some() {
+        signals::cancel_on_signal(options.monitor.clone());
+    }
+    if let Some((index, of)) = request.shard {
+        let shard =
+            progress::show_during(&options.monitor, || ratmaze::count_shard(&reading.maze, &options, index, of))?;
+        return print(&if json { report::shard_json(&shard) } else { shard.to_string() });
+    }
+    let paths = progress::show_during(&options.monitor, || ratmaze::count(&reading.maze, &options))?;
+    let no_path = paths.is_zero().then(|| why_none(&reading));
+    if let Some(reason) = &no_path {
+        tell(Failure::NoPath(reason.clone()));
+    }
+    print(&report::count(&paths, no_path, json))
+}
