@@ -47,6 +47,7 @@ impl Site {
 
     /// A count that has taken its lock, by when it handles signals.
     fn listening(&self) -> Child {
+        self.file("lock").into_iter().for_each(|old| fs::remove_file(old).unwrap());
         let mut count = self.start("--threads 1");
         while self.file("lock").is_none() && count.try_wait().unwrap().is_none() {
             sleep(GLANCE);
@@ -165,9 +166,15 @@ fn a_count_that_is_killed_at_any_moment_resumes() {
 fn a_signal_saves_the_count_and_says_so() {
     for name in ["TERM", "INT"] {
         let site = Site::new(SIXTEEN.0);
-        let count = site.listening();
-        signal(&count, name);
-        assert_ends(count, 130, &["saving", "the same command resumes"]);
+        // A count that is still planning has nothing to save, so the signal comes later each time.
+        let mut wait = GLANCE;
+        while site.saved().is_none() {
+            let count = site.listening();
+            sleep(wait);
+            signal(&count, name);
+            assert_ends(count, 130, &["saving", "the same command resumes"]);
+            wait *= 2;
+        }
         // No save was due for minutes, so this is the signal's.
         assert!(site.is_unfinished());
         site.assert_counts("", SIXTEEN.1);
@@ -175,13 +182,11 @@ fn a_signal_saves_the_count_and_says_so() {
 }
 
 #[test]
-fn a_second_signal_does_not_wait_for_the_save() {
-    let site = Site::interrupted();
-    // To open a pipe that nobody reads takes for ever.
-    let partial = site.file("checkpoint").unwrap().with_extension("partial");
-    let _ = fs::remove_file(&partial);
-    assert!(Command::new("mkfifo").arg(&partial).status().unwrap().success());
-    fs::remove_file(partial.with_extension("lock")).unwrap();
+fn a_second_signal_does_not_wait_for_the_disk() {
+    let site = Site::new(FOURTEEN.0);
+    // A pipe that nobody writes stands in for a disk that does not answer.
+    let stall = "mkdir saves && mkfifo saves/count-frontier.checkpoint";
+    assert!(Command::new("sh").args(["-c", stall]).current_dir(&site.0).status().unwrap().success());
     let mut count = site.listening();
     let mut said = BufReader::new(count.stderr.take().unwrap()).lines();
     signal(&count, "TERM");
@@ -191,7 +196,7 @@ fn a_second_signal_does_not_wait_for_the_save() {
         sleep(100 * GLANCE);
     }
     assert_eq!(count.wait().unwrap().code(), Some(130));
-    assert!(said.next().is_none() && site.is_unfinished());
+    assert!(said.next().is_none());
 }
 
 #[test]
