@@ -90,7 +90,7 @@ pub fn info_text(reading: &Reading, info: &Info) -> String {
         let verdict = if cost.bytes <= limit { "within" } else { "past" };
         let (at_least, about) = if cost.lower_bound { ("at least ", "over") } else { ("", "about") };
         rows.extend((cost.width > 0).then(|| ("widest cut", format!("{at_least}{}", cost.width))));
-        rows.push(("time", format!("{about} {} on one core", time(cost.seconds))));
+        rows.push(("time", format!("{about} {}", time(cost.seconds))));
         rows.push(("memory", format!("{about} {}, {verdict} the limit of {}", size(cost.bytes), size(limit))));
         rows.extend(cost.residue_bits.map(|bits| ("residues", format!("{bits} bits, in {} rounds", cost.rounds))));
     }
