@@ -56,3 +56,32 @@ fn strip_ways(maze: &Maze, top: usize, rows: usize) -> Rough {
     }
     ways[0][0].max(ways[0][1])
 }
+
+#[cfg(test)]
+mod tests {
+    use dashu_int::UBig;
+
+    use super::*;
+    use crate::prune::{Prepared, prepare};
+    use crate::random::Random;
+    use crate::{Cell, Options, Rules};
+
+    #[test]
+    fn the_bound_holds_across_strips_and_is_near_on_open_ground() {
+        for seed in 0..300 {
+            let mut random = Random::new(seed);
+            let (height, width, walls) = (1 + random.below(30), 1 + random.below(7), random.below(4));
+            let mut maze = Maze::from_fn(height, width, |_| random.below(16) >= walls).unwrap();
+            let [start, goal, other, via] = [(); 4].map(|()| Cell::new(random.below(height), random.below(width)));
+            maze.set_start(start).unwrap();
+            maze.set_goals([goal, other].into_iter().take(1 + random.below(2))).unwrap();
+            maze.set_rules(&Rules { via: vec![via; random.below(2)], ..Rules::default() }).unwrap();
+            if let Prepared::Ready(ready) = prepare(&maze, true) {
+                let count = crate::count(&maze, &Options::default()).unwrap();
+                assert!(count <= UBig::ONE << count_bits(&ready.maze), "{seed}");
+            }
+        }
+        // The count has 232 bits, and the maze 289 loops.
+        assert!((232..256).contains(&count_bits(&Maze::from_fn(18, 18, |_| true).unwrap())));
+    }
+}

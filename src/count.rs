@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use crate::checkpoint::Checkpoint;
 use crate::fingerprint::fingerprint;
 use crate::prune::{Prepared, Ready, prepare};
-use crate::solver::{Question, Solver};
+use crate::solver::Question;
 use crate::{Engine, Error, Maze, Options, choose, search};
 
 /// Up to this many open cells, a search is over before a plan could be made.

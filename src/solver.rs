@@ -52,8 +52,9 @@ impl Forecast {
     /// A solver forecasts for one core, so that no choice depends on the threads.
     pub(crate) fn on_threads(self, threads: usize) -> Forecast {
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(threads);
-        // Only a plan runs in parallel, and not perfectly.
-        Forecast { seconds: self.seconds / if self.width > 0 { (cores as f64).powf(0.85) } else { 1.0 }, ..self }
+        // Only a plan runs in parallel, and the narrower its tables the less.
+        let power = 0.85 * (self.width as f64 / 14.0).min(1.0);
+        Forecast { seconds: self.seconds / (cores as f64).powf(power), ..self }
     }
 
     /// The cost of this work and then `next`.

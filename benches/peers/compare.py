@@ -64,6 +64,11 @@ class Comparison:
             ours = self._ours(maze.generate(self.binary))
             self._row(maze, "FastGridPathCounter", self._empty_grid(maze.side, ours), ours)
 
+    def equal_memory(self, maze: Maze) -> None:
+        if self._has("FastGridPathCounter", maze, maze.side in self.fgpc) and (theirs := self._empty_grid(maze.side)):
+            ours = self._ours(maze.generate(self.binary), memory=theirs.peak_bytes)
+            self._checked_row(maze, "FastGridPathCounter, in its memory", theirs, ours)
+
     def few_walls(self, maze: Maze) -> None:
         if not self._has("FastGridPathCounter", maze, maze.side in self.fgpc):
             return
@@ -95,10 +100,11 @@ class Comparison:
             theirs = counters.graphillion(self.watch, pruned_edges(rows), self.folder, command)
             self._checked_row(maze, "Graphillion" + ("" if command == "count" else f", `{command}`"), theirs, ours)
 
-    def _ours(self, rows: list[str], threads: int | None = None, command: str = "count") -> Result:
+    def _ours(self, rows: list[str], threads: int | None = None, command: str = "count", memory: int = 0) -> Result:
         file = self.folder / "maze.txt"
         file.write_text("\n".join(rows))
-        result = counters.ratmaze(self.watch, self.binary, file, threads or self.watch.threads, command)
+        options = [f"--memory={memory}B"] if memory else []
+        result = counters.ratmaze(self.watch, self.binary, file, threads or self.watch.threads, command, *options)
         if result is None:
             raise CommandError("ratmaze timed out; raise --timeout")
         return result
@@ -134,6 +140,7 @@ class Comparison:
 def cases(comparison: Comparison) -> dict[str, Callable[[], None]]:
     groups = [
         ("open", comparison.open_grid, [Maze("open", side) for side in OPEN_SIDES]),
+        ("equal-memory", comparison.equal_memory, [Maze("open", side) for side in OPEN_SIDES[1:]]),
         ("few-walls", comparison.few_walls, [Maze("scatter", side, FEW_WALLS_PERCENT) for side in OPEN_SIDES]),
         ("walled", comparison.walled, list(WALLED)),
         ("lengths", comparison.lengths, [Maze("open", 12)]),

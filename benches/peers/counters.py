@@ -32,8 +32,8 @@ def require_equal(what: str, count: int, expected: int) -> None:
         raise WrongAnswerError(f"{what}: {count} is not {expected}")
 
 
-def ratmaze(watch: Stopwatch, binary: Path, maze: Path, threads: int, command: str) -> Result | None:
-    return _best(watch.repeat(binary, command, maze, "--threads", str(threads)), NUMBERS)
+def ratmaze(watch: Stopwatch, binary: Path, maze: Path, threads: int, command: str, *options: str) -> Result | None:
+    return _best(watch.repeat(binary, command, maze, "--threads", str(threads), *options), NUMBERS)
 
 
 def fast_grid_path_counter(watch: Stopwatch, binary: Path, expected: int) -> Result | None:

@@ -15,7 +15,7 @@ const BYTES_PER_LINK: f64 = 380.0;
 const BYTES_PER_CELL: f64 = 6.0;
 const MAP_BYTES: f64 = 30.0;
 const SCRATCH_SLACK: f64 = 1.3;
-const PROCESS_BYTES: f64 = 26e6;
+const PROCESS_BYTES: f64 = 30e6;
 /// Nanoseconds for the system to hand over a byte.
 const FRESH_BYTE_COST: f64 = 0.5;
 /// The sizes of residue, the fastest first.
@@ -45,7 +45,7 @@ impl Plan<'_> {
         let drafts = work.tree.nodes.capacity().saturating_sub(3 * work.network.links.len()) * size_of::<Node>();
         let maps = schedule.patterns * schedule.width as f64 * MAP_BYTES;
         let engine =
-            planning + 2.0 * drafts as f64 + maps + self.threads as f64 * schedule.scratch_bytes * SCRATCH_SLACK;
+            planning + 2.4 * drafts as f64 + maps + self.threads as f64 * schedule.scratch_bytes * SCRATCH_SLACK;
         let maze = self.maze.cells.len() as f64 * BYTES_PER_CELL;
         // A tiny count is not refused for the size of the program.
         engine + maze + PROCESS_BYTES.min(schedule.cost)
