@@ -61,6 +61,9 @@ impl Checkpoint {
     /// Refuses a file that is in use, damaged or foreign.
     pub fn open(place: &Checkpoints, name: &str, fingerprint: u128, monitor: &Monitor) -> Result<Checkpoint, Error> {
         let file = place.directory.join(format!("{name}.checkpoint"));
+        if place.directory.is_file() {
+            return Err(refusal(&place.directory, "is a file, not a directory"));
+        }
         let lock = fs::create_dir_all(&place.directory)
             .and_then(|()| File::options().create(true).append(true).open(file.with_extension("lock")))
             .map_err(|error| refusal(&file, format!("cannot be written: {error}")))?;

@@ -134,6 +134,11 @@ impl Census {
         }
         census
     }
+
+    /// The settings of the digits.
+    pub fn keys(self) -> f64 {
+        2f64.powi(self.binary as i32) * 3f64.powi(self.ternary as i32)
+    }
 }
 
 /// Where two boundaries `a` and `b` meet: one run of slots, which `b` lists in the opposite order.

@@ -11,9 +11,10 @@ use crate::solver::{Forecast, Question};
 /// What planning and the schedule take, for each link.
 const BYTES_PER_LINK: f64 = 380.0;
 /// Measured: the maze, its pruned copy and what pruning leaves with the allocator; the maps, for each pattern and slot;
-/// the spare registers of a scratch table; and the program with its allocator's first pages.
+/// listing and sorting a group; the spare registers of a scratch table; and the program with its allocator's first pages.
 const BYTES_PER_CELL: f64 = 6.0;
 const MAP_BYTES: f64 = 30.0;
+const GROUP_BYTES: f64 = 130.0;
 const SCRATCH_SLACK: f64 = 1.3;
 const PROCESS_BYTES: f64 = 30e6;
 /// Nanoseconds for the system to hand over a byte.
@@ -43,12 +44,12 @@ impl Plan<'_> {
         let planning = planning_bytes(self.links) * if self.question.goes_back() { 2.0 } else { 1.0 };
         // Rival drafts may have outgrown the nodes that are allowed for.
         let drafts = work.tree.nodes.capacity().saturating_sub(3 * work.network.links.len()) * size_of::<Node>();
-        let maps = schedule.patterns * schedule.width as f64 * MAP_BYTES;
+        let maps = schedule.patterns * schedule.width as f64 * MAP_BYTES + schedule.groups * GROUP_BYTES;
         let engine =
             planning + 2.4 * drafts as f64 + maps + self.threads as f64 * schedule.scratch_bytes * SCRATCH_SLACK;
         let maze = self.maze.cells.len() as f64 * BYTES_PER_CELL;
         // A tiny count is not refused for the size of the program.
-        engine + maze + PROCESS_BYTES.min(schedule.cost)
+        engine + maze + PROCESS_BYTES.min(schedule.cost / 2.0)
     }
 
     /// What the tables of `schedule` may take.

@@ -125,7 +125,7 @@ fn info_shows_residues_and_shards() {
     assert_eq!((&whole["residue_bits"], &whole["rounds"]), (&Value::Null, &json!(1)));
     assert!(!run("info - --memory 1GB", &maze).1.contains("residues"));
 
-    let args = format!("info - --memory {}", whole["bytes"].as_f64().unwrap() as u64 / 2);
+    let args = format!("info - --memory {}", whole["bytes"].as_f64().unwrap() as u64 * 3 / 4);
     let (text, tight) = (run(&args, &maze).1, run_json(&format!("{args} --json"), &maze));
     let [bits, rounds, shards] =
         [&tight["forecast"]["residue_bits"], &tight["forecast"]["rounds"], &tight["useful_shards"]]

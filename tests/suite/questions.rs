@@ -103,7 +103,7 @@ fn the_answers_agree_past_the_oracle() {
 
 #[test]
 fn each_question_forecasts_its_own_memory() {
-    let (maze, options) = (open_maze(14, 14), Options { memory: Some(20 << 20), ..Options::default() });
+    let (maze, options) = (open_maze(14, 14), Options { memory: Some(40 << 20), ..Options::default() });
     assert!(ratmaze::count(&maze, &options).is_ok());
     let is_forecast = |error| matches!(error, Some(Error::Memory { lower_bound: false, .. }));
     assert!(is_forecast(ratmaze::lengths(&maze, &options).err()));

@@ -175,6 +175,10 @@ enum EngineName {
 
 impl Work {
     pub fn options(&self) -> Options {
+        if self.memory.is_some() {
+            // The allocator would hold on to freed memory for a while, which a tight limit has no room for.
+            mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+        }
         Options {
             engine: match self.engine {
                 EngineName::Auto => Engine::Auto,

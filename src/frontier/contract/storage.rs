@@ -26,14 +26,22 @@ impl Budget {
 
     /// `len` lanes of zeros.
     pub fn zeros<Lane: Pod>(&self, len: usize) -> Result<Storage<'_, Lane>, Error> {
-        let bytes = len * size_of::<Lane>();
+        self.roomy_zeros(len, len)
+    }
+
+    /// At least `room` lanes of zeros. Pages cost nothing until they are touched, so it counts only the first `len`.
+    pub fn roomy_zeros<Lane: Pod>(&self, len: usize, room: usize) -> Result<Storage<'_, Lane>, Error> {
+        let bytes = room * size_of::<Lane>();
         if bytes < MAPPED_BYTES {
-            return Ok(Storage::Heap(vec![Lane::zeroed(); len]));
+            return Ok(Storage::Heap(vec![Lane::zeroed(); room]));
         }
-        let need = self.taken.fetch_add(bytes as u64, Relaxed) + bytes as u64;
-        let refusal = Error::Memory { need: need as f64, lower_bound: true, limit: self.limit };
-        let pages = (need <= self.limit).then(|| fresh_pages(bytes).ok()).flatten().ok_or(refusal)?;
-        Ok(Storage::Mapped(Mapping { pages, budget: self }))
+        let pages = fresh_pages(bytes).map_err(|_| self.refusal(self.taken.load(Relaxed) + bytes as u64))?;
+        let mut storage = Storage::Mapped(Mapping { pages, counted: 0, budget: self });
+        storage.claim(len).map(|()| storage)
+    }
+
+    fn refusal(&self, need: u64) -> Error {
+        Error::Memory { need: need as f64, lower_bound: true, limit: self.limit }
     }
 }
 
@@ -48,18 +56,30 @@ pub fn fresh_pages(bytes: usize) -> std::io::Result<MmapMut> {
 
 pub struct Mapping<'a> {
     pages: MmapMut,
+    counted: u64,
     budget: &'a Budget,
 }
 
 impl Drop for Mapping<'_> {
     fn drop(&mut self) {
-        self.budget.taken.fetch_sub(self.pages.len() as u64, Relaxed);
+        self.budget.taken.fetch_sub(self.counted, Relaxed);
     }
 }
 
 pub enum Storage<'a, Lane> {
     Heap(Vec<Lane>),
     Mapped(Mapping<'a>),
+}
+
+impl<Lane> Storage<'_, Lane> {
+    /// Counts the first `len` lanes against the budget, before they are touched.
+    pub fn claim(&mut self, len: usize) -> Result<(), Error> {
+        let Storage::Mapped(Mapping { counted, budget, .. }) = self else { return Ok(()) };
+        let more = ((len * size_of::<Lane>()) as u64).saturating_sub(*counted);
+        *counted += more;
+        let need = budget.taken.fetch_add(more, Relaxed) + more;
+        if need <= budget.limit { Ok(()) } else { Err(budget.refusal(need)) }
+    }
 }
 
 impl<Lane: Pod> Deref for Storage<'_, Lane> {

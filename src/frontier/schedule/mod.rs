@@ -64,6 +64,8 @@ pub struct Schedule {
     /// The largest scratch table of a worker, and the most patterns that a block has.
     pub scratch_bytes: f64,
     pub patterns: f64,
+    /// The most groups in a pass.
+    pub groups: f64,
     /// The bytes of all tables together.
     pub kept_bytes: f64,
 }
@@ -212,6 +214,7 @@ impl Builder<'_> {
             if keeps_origins { Some(forced_keys.unwrap_or(f64::MAX).min(most_keys)) } else { forced_keys };
         let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys);
         self.schedule.scratch_bytes = self.schedule.scratch_bytes.max(sweep.scratch_bytes);
+        self.schedule.groups = self.schedule.groups.max(sweep.groups);
         for (pass, &(states, bytes)) in sweep.passes.iter_mut().zip(&sweep.sizes) {
             self.schedule.note(states, bytes);
             if keeps_origins {

@@ -42,6 +42,8 @@ pub struct Sweep {
     pub final_bytes: f64,
     /// The largest scratch table of a worker.
     pub scratch_bytes: f64,
+    /// The most groups in a pass.
+    pub groups: f64,
     /// The states and the bytes after each pass.
     pub sizes: Vec<(f64, f64)>,
 }
@@ -79,8 +81,7 @@ fn prospect(window: &Window, link: &[Slot]) -> Option<Prospect> {
 /// The most keys that a window on this table should have. Larger windows mean fewer passes over
 /// memory, but their groups outgrow the cache and their programs take longer to write.
 fn window_keys(census: Census, states: f64, limbs: f64) -> f64 {
-    let keys = 2f64.powi(census.binary as i32) * 3f64.powi(census.ternary as i32);
-    let block_bytes = states / keys * 8.0 * limbs.max(8.0);
+    let block_bytes = states / census.keys() * 8.0 * limbs.max(8.0);
     (GROUP_BYTES / block_bytes).clamp(100.0, 800.0).min((states * limbs / 1000.0).max(50.0))
 }
 
@@ -102,7 +103,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
     let mut pending: VecDeque<Id> = steps.iter().map(|step| step.1).collect();
     let mut window = Window::new(&tree[base].piece.boundary);
     let (mut links, mut passes, mut tables) = (Vec::new(), Vec::new(), Vec::new());
-    let mut scratch_bytes = 0.0f64;
+    let (mut scratch_bytes, mut groups) = (0.0f64, 0.0f64);
     while !pending.is_empty() {
         let (first, census) = (links.len(), Census::of(&window.boundary));
         let near = steps[first..].iter().take(LOOKAHEAD / 4).map(|step| &tree[step.0].piece);
@@ -142,6 +143,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         }
         assert!(links.len() > first, "some link of a disc always glues");
         if near.bytes() > GROUP_BYTES {
+            groups = groups.max(window.census(false).keys());
             // The largest group is the one whose onlookers all hold ends.
             let block = cost::mean_block(window.census(true), window.positions(false).count(), far_end);
             scratch_bytes = scratch_bytes.max(most_keys * block * 8.0 * near.limbs().max(8.0));
@@ -165,7 +167,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
     let kept = passes.iter().zip(&tables).take_while(|(pass, (_, bits))| pass.in_place && *bits <= room).count();
     let (peak_bytes, final_bytes) = allot(&mut passes[kept..], &tables[kept..], tree[base].piece.bytes());
     let sizes = tables.iter().map(|&(states, bits)| (states, cost::bytes(states, bits))).collect();
-    Sweep { links, passes, peak_bytes, final_bytes, scratch_bytes, sizes }
+    Sweep { links, passes, peak_bytes, final_bytes, scratch_bytes, groups, sizes }
 }
 
 /// Decides what each pass allocates, from the states and bits after each. Tables that move take turns in two buffers.

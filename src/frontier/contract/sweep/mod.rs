@@ -61,8 +61,11 @@ pub fn sweep<'a, W: Weights>(
     if !in_place {
         let len = layout.states * spacing;
         fresh = spare.take().filter(|spare| spare.len() >= len && pass.reserve.is_some());
-        if fresh.is_none() {
-            fresh = Some(run.budget.zeros((len as f64 * pass.reserve.unwrap_or(1.0)).ceil() as usize)?);
+        match &mut fresh {
+            Some(spare) => spare.claim(len)?,
+            None => {
+                fresh = Some(run.budget.roomy_zeros(len, (len as f64 * pass.reserve.unwrap_or(1.0)).ceil() as usize)?)
+            }
         }
     }
 
