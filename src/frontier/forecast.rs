@@ -14,10 +14,11 @@ const BYTES_PER_LINK: f64 = 380.0;
 /// listing and sorting a group; the spare registers of a scratch table; and the program with its allocator's first pages.
 const BYTES_PER_CELL: f64 = 6.0;
 const MAP_BYTES: f64 = 30.0;
-const GROUP_BYTES: f64 = 130.0;
+const GROUP_BYTES: f64 = 75.0;
 const SCRATCH_SLACK: f64 = 1.3;
-const PROCESS_BYTES: f64 = 30e6;
-/// Nanoseconds for the system to hand over a byte.
+const PROCESS_BYTES: f64 = 26e6;
+/// Nanoseconds for a pass to find a block, and for the system to hand over a byte.
+const BLOCK_COST: f64 = 10.0;
 const FRESH_BYTE_COST: f64 = 0.5;
 /// The sizes of residue, the fastest first.
 const RESIDUE_BITS: [u32; 3] = [64, 32, 16];
@@ -68,7 +69,7 @@ impl Plan<'_> {
             }
             _ => schedule.kept_bytes,
         };
-        let seconds = (work.tree.work + schedule.cost + tables * FRESH_BYTE_COST) * 1e-9;
+        let seconds = (work.tree.work + schedule.cost + schedule.blocks * BLOCK_COST + tables * FRESH_BYTE_COST) * 1e-9;
         Forecast::new(schedule.width, seconds, self.overhead_bytes(work, schedule) + tables, false)
     }
 
@@ -76,7 +77,7 @@ impl Plan<'_> {
         let (schedule, scale) = (work.narrow_schedule(&self.settings), f64::from(bits) / 64.0);
         // A sweep moves narrower weights faster, but a join takes them one at a time.
         let sweeps: f64 = schedule.passes.iter().map(|pass| pass.cost).sum();
-        let round = schedule.cost - sweeps + sweeps * (0.2 + 0.45 * scale);
+        let round = schedule.cost - sweeps + sweeps * (0.2 + 0.45 * scale) + schedule.blocks * BLOCK_COST;
         let seconds = (work.tree.work + round * rounds as f64) * 1e-9;
         let bytes = self.overhead_bytes(work, schedule) + scale * schedule.peak_bytes(self.threads);
         Forecast { residue_bits: Some(bits), rounds, ..Forecast::new(schedule.width, seconds, bytes, false) }

@@ -64,8 +64,9 @@ pub struct Schedule {
     /// The largest scratch table of a worker, and the most patterns that a block has.
     pub scratch_bytes: f64,
     pub patterns: f64,
-    /// The most groups in a pass.
+    /// The most groups in a pass, and the blocks of all passes.
     pub groups: f64,
+    pub blocks: f64,
     /// The bytes of all tables together.
     pub kept_bytes: f64,
 }
@@ -215,6 +216,7 @@ impl Builder<'_> {
         let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys);
         self.schedule.scratch_bytes = self.schedule.scratch_bytes.max(sweep.scratch_bytes);
         self.schedule.groups = self.schedule.groups.max(sweep.groups);
+        self.schedule.blocks += sweep.blocks;
         for (pass, &(states, bytes)) in sweep.passes.iter_mut().zip(&sweep.sizes) {
             self.schedule.note(states, bytes);
             if keeps_origins {

@@ -42,8 +42,9 @@ pub struct Sweep {
     pub final_bytes: f64,
     /// The largest scratch table of a worker.
     pub scratch_bytes: f64,
-    /// The most groups in a pass.
+    /// The most groups in a pass, and the blocks of all passes.
     pub groups: f64,
+    pub blocks: f64,
     /// The states and the bytes after each pass.
     pub sizes: Vec<(f64, f64)>,
 }
@@ -103,7 +104,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
     let mut pending: VecDeque<Id> = steps.iter().map(|step| step.1).collect();
     let mut window = Window::new(&tree[base].piece.boundary);
     let (mut links, mut passes, mut tables) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut scratch_bytes, mut groups) = (0.0f64, 0.0f64);
+    let (mut scratch_bytes, mut groups, mut blocks) = (0.0f64, 0.0f64, 0.0);
     while !pending.is_empty() {
         let (first, census) = (links.len(), Census::of(&window.boundary));
         let near = steps[first..].iter().take(LOOKAHEAD / 4).map(|step| &tree[step.0].piece);
@@ -150,6 +151,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         }
         let after = Census::of(&window.boundary);
         let cost = steps[first..links.len()].iter().map(|step| tree[step.0].time()).sum();
+        blocks += after.keys();
         passes.push(Pass {
             links: links.len() - first,
             in_place: after == census,
@@ -167,7 +169,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
     let kept = passes.iter().zip(&tables).take_while(|(pass, (_, bits))| pass.in_place && *bits <= room).count();
     let (peak_bytes, final_bytes) = allot(&mut passes[kept..], &tables[kept..], tree[base].piece.bytes());
     let sizes = tables.iter().map(|&(states, bits)| (states, cost::bytes(states, bits))).collect();
-    Sweep { links, passes, peak_bytes, final_bytes, scratch_bytes, groups, sizes }
+    Sweep { links, passes, peak_bytes, final_bytes, scratch_bytes, groups, blocks, sizes }
 }
 
 /// Decides what each pass allocates, from the states and bits after each. Tables that move take turns in two buffers.
