@@ -37,8 +37,9 @@ pub fn sample(
     }
     // If most paths are long enough, the others can be drawn and passed over.
     if let Some([all, short]) = maze.as_difference().filter(|_| options.tuning.unfolds.is_none())
-        && let [Ok(paths), Ok(too_short)] =
-            [&all, &short].map(|maze| crate::count(maze, &Options { checkpoints: None, ..options.clone() }))
+        && let [Ok(paths), Ok(too_short)] = [&all, &short].map(|maze| {
+            crate::count(maze, &Options { checkpoints: None, monitor: options.monitor.quiet(), ..options.clone() })
+        })
         && paths > too_short << 1
     {
         let mut left = count;

@@ -72,6 +72,13 @@ pub enum Error {
         /// What is wrong, and with which.
         cause: String,
     },
+    /// An estimate has no interval that can be trusted: too few of its runs found a path, or they differ too much.
+    Unreliable {
+        /// The runs that ended in time.
+        runs: usize,
+        /// Those of them that found a path.
+        living: usize,
+    },
     /// The system would not start the threads that were asked for.
     Threads {
         /// The system's reason.
@@ -117,6 +124,14 @@ impl fmt::Display for Error {
             }
             Error::Checkpoint { file, cause } => write!(f, "{} {cause}", file.display()),
             Error::Shards { cause } => f.write_str(cause),
+            Error::Unreliable { runs, living } => {
+                f.write_str("there is no reliable estimate: ")?;
+                match runs {
+                    ..6 => write!(f, "{runs} runs ended in time, which is too few"),
+                    _ if living < runs => write!(f, "{} of {runs} runs died out", runs - living),
+                    _ => write!(f, "its {runs} runs differ too much"),
+                }
+            }
             Error::Threads { cause } => write!(f, "cannot start the threads: {cause}"),
             Error::Cancelled => f.write_str("cancelled"),
         }

@@ -53,14 +53,14 @@ pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
             };
             let forecast = match ready.maze.as_difference() {
                 _ if engine == Engine::Dfs => None,
-                _ if plan.is_some() => plan.map(|plan| plan.forecast().on_threads(options.thread_count())),
+                _ if plan.is_some() => plan.map(|plan| plan.forecast().on_cores(options.core_count())),
                 Some([all, short]) => [info(&all, options)?, info(&short, options)?]
                     .into_iter()
                     .filter_map(|it| it.forecast)
                     .reduce(Forecast::then),
-                None => Some(
-                    choose::solver(&ready, Question::Count, options)?.forecast().on_threads(options.thread_count()),
-                ),
+                None => {
+                    Some(choose::solver(&ready, Question::Count, options)?.forecast().on_cores(options.core_count()))
+                }
             };
             Info { kept_cells: ready.maze.open_cells(), engine: Some(engine), forecast, useful_shards, ..settled }
         }

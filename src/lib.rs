@@ -16,6 +16,7 @@
 //! It ends at the first goal that it enters.
 
 mod ask;
+mod brackets;
 mod ceiling;
 mod cell;
 mod checkpoint;
@@ -24,6 +25,7 @@ mod count;
 mod dag;
 mod draw;
 mod error;
+mod estimate;
 mod find;
 mod fingerprint;
 mod frontier;
@@ -53,6 +55,7 @@ pub use count::count;
 pub use dashu_int::UBig;
 pub use draw::Picture;
 pub use error::Error;
+pub use estimate::{Effort, Estimate, estimate};
 pub use find::{Paths, Span, first, list, longest, paths, shortest, visit};
 pub use generate::{MazeKind, generate};
 pub use info::{Info, info};

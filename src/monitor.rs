@@ -10,30 +10,32 @@ const WHOLE: f64 = (1u64 << 60) as f64;
 
 /// Watches a long call from another thread, and can cancel it. Clones watch the same call.
 #[derive(Clone, Debug, Default)]
-pub struct Monitor(Arc<Shared>);
-
-#[derive(Debug, Default)]
-struct Shared {
-    cancelled: AtomicBool,
-    done: AtomicU64,
+pub struct Monitor {
+    cancelled: Arc<AtomicBool>,
+    done: Arc<AtomicU64>,
 }
 
 impl Monitor {
     /// Makes the call return [`Error::Cancelled`] soon.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Relaxed);
     }
 
     /// The share of the work that is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        (self.0.done.load(Relaxed) as f64 / WHOLE).min(1.0)
+        (self.done.load(Relaxed) as f64 / WHOLE).min(1.0)
+    }
+
+    /// For work on the side: it is cancelled with this one, but its progress is its own.
+    pub(crate) fn quiet(&self) -> Monitor {
+        Monitor { cancelled: self.cancelled.clone(), done: Arc::default() }
     }
 
     pub(crate) fn advance(&self, share: f64) {
-        self.0.done.fetch_add((share * WHOLE) as u64, Relaxed);
+        self.done.fetch_add((share * WHOLE) as u64, Relaxed);
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

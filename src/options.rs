@@ -76,6 +76,11 @@ impl Options {
         self.threads.map_or_else(rayon::current_num_threads, NonZeroUsize::get)
     }
 
+    /// The threads that can run at once.
+    pub(crate) fn core_count(&self) -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from).min(self.thread_count())
+    }
+
     /// Runs `work` inside the rayon pool that these options select.
     pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
         let Some(threads) = self.threads else { return rayon::scope(|_| work()) };

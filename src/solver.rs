@@ -50,8 +50,7 @@ impl Forecast {
     }
 
     /// A solver forecasts for one core, so that no choice depends on the threads.
-    pub(crate) fn on_threads(self, threads: usize) -> Forecast {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(threads);
+    pub(crate) fn on_cores(self, cores: usize) -> Forecast {
         // Only a plan runs in parallel, and the narrower its tables the less.
         let power = 0.85 * (self.width as f64 / 14.0).min(1.0);
         Forecast { seconds: self.seconds / (cores as f64).powf(power), ..self }

@@ -26,6 +26,10 @@ pub struct Tuning {
     pub residue_bits: Option<u32>,
     /// The frontier engine cancels itself when it saves a checkpoint.
     pub cancels_at_save: bool,
+    /// The most time that planning may take, as counted work.
+    pub planning_seconds: Option<f64>,
+    /// An estimate samples even what it could count.
+    pub never_counts: bool,
     /// Whether a length limit is always, or never, served by the graph of states in place of the frontier engine.
     pub unfolds: Option<bool>,
     /// The search keeps its cells in at least this many words. Past 16, it takes the board for large mazes.

@@ -28,6 +28,8 @@ fn tuning(choices: &mut Choices) -> Tuning {
         frontier_scramble: choices.pick(&[0, 1, 1, 1]) * choices.seed(),
         residue_bits: choices.pick(&[None, None, None, Some(16), Some(32), Some(64)]),
         cancels_at_save: false,
+        planning_seconds: choices.pick(&[None, Some(0.0)]),
+        never_counts: false,
         unfolds: choices.pick(&[None, Some(false), Some(true)]),
         dfs_min_words: choices.pick(&[0, 2, 4, 16, 17]),
         dfs_cache_slots: choices.pick(&[None, Some(0), Some(1), Some(2), Some(7), Some(64), Some(1000)]),

@@ -53,6 +53,7 @@ impl Counts {
             threads,
             memory: Some(limit.min((LEAST_BYTES + effort) as u64)),
             checkpoints: None,
+            monitor: self.options.monitor.quiet(),
             ..self.options.clone()
         };
         match options.in_pool(|| count_within(ready, need, &options, effort)) {

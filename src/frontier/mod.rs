@@ -89,8 +89,13 @@ impl<'a> Plan<'a> {
         }
         let network = Network::new(maze, gates.unwrap_or_default());
         let polynomial = question::polynomial(maze, &network, question);
-        let limits =
-            Limits { square, memory, can_shrink: question == Question::Count && polynomial.is_none(), monitor };
+        let limits = Limits {
+            square,
+            memory,
+            work: options.tuning.planning_seconds.unwrap_or(f64::MAX) * 1e9,
+            can_shrink: question == Question::Count && polynomial.is_none(),
+            monitor,
+        };
         let Some((mut tree, tops)) = plan::plan(&network, limits, plan.settings.scramble)? else {
             return Ok(Plan { whole: forecast::unplanned(HOPELESS_WIDTH, links), ..plan });
         };

@@ -9,6 +9,8 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use crate::brackets::{CLOSING, FAR, Meeting, OPENING, Symbol, meet, partner};
+
 /// The most ends that a pattern can have, and so the most slots that a table can have.
 pub const MAX_ENDS: usize = 30;
 /// In a map: the change closes a loop, so the pattern is dropped.
@@ -62,84 +64,75 @@ impl Change {
     }
 }
 
-/// A pattern spelled out: the two ends of a fragment carry the same label.
-pub struct Labels(pub SmallVec<[u8; 32]>);
+/// A pattern spelled out.
+pub struct Brackets(pub SmallVec<[Symbol; 32]>);
 
-/// The label of the end that leads to the path's far end.
-pub const FAR: u8 = 0;
-
-impl Labels {
-    pub fn of(ends: usize, pattern: usize) -> Labels {
+impl Brackets {
+    pub fn of(ends: usize, pattern: usize) -> Brackets {
         let paired = ends & !1;
         let pairings = COMPLETIONS[paired][0] as usize;
-        let mut rank = (pattern % pairings) as u32;
-        let (mut labels, mut open, mut depth) = (SmallVec::new(), [0; MAX_ENDS], 0);
+        let (mut symbols, mut rank, mut depth) = (SmallVec::new(), (pattern % pairings) as u32, 0);
         for left in (0..paired).rev() {
             let opening = COMPLETIONS[left][depth + 1];
-            if rank < opening {
-                open[depth] = left as u8 + 1;
-                labels.push(open[depth]);
-                depth += 1;
-            } else {
-                rank -= opening;
-                depth -= 1;
-                labels.push(open[depth]);
-            }
+            symbols.push(if rank < opening { OPENING } else { CLOSING });
+            (rank, depth) = if rank < opening { (rank, depth + 1) } else { (rank - opening, depth - 1) };
         }
         if ends > paired {
-            labels.insert(pattern / pairings, FAR);
+            symbols.insert(pattern / pairings, FAR);
         }
-        Labels(labels)
+        Brackets(symbols)
     }
 
     fn number(&self) -> u32 {
         let paired = self.0.len() & !1;
-        let (mut number, mut seen, mut depth, mut left) = (0, 0u64, 0, paired);
-        for (position, &label) in self.0.iter().enumerate() {
-            if label == FAR {
-                number += position as u32 * COMPLETIONS[paired][0];
-                continue;
-            }
-            left -= 1;
-            if seen >> label & 1 == 0 {
-                seen |= 1 << label;
-                depth += 1;
-            } else {
-                number += COMPLETIONS[left][depth + 1];
-                depth -= 1;
+        let (mut number, mut depth, mut left) = (0, 0, paired);
+        for (position, &symbol) in self.0.iter().enumerate() {
+            match symbol {
+                FAR => number += position as u32 * COMPLETIONS[paired][0],
+                OPENING => (left, depth) = (left - 1, depth + 1),
+                _ => (number, left, depth) = (number + COMPLETIONS[left - 1][depth + 1], left - 1, depth - 1),
             }
         }
         number
     }
 
-    fn connect(&mut self, one: u8, other: u8) {
-        let (kept, lost) = (one.min(other), one.max(other));
-        self.0.iter_mut().filter(|label| **label == lost).for_each(|label| *label = kept);
+    fn partner(&self, at: usize) -> usize {
+        partner(at, self.0[at], |place| self.0.get(place).copied()).expect("brackets are balanced")
     }
 
-    fn changed(mut self, change: Change) -> Option<Labels> {
-        const FRESH: u8 = MAX_ENDS as u8 + 1;
+    /// `None` if it closes a loop.
+    fn changed(mut self, change: Change) -> Option<Brackets> {
         let ends = self.0.len();
         match change {
+            Change::Cap(at) if usize::from(at) + 1 == ends => {
+                return self.changed(Change::Rotate(1))?.changed(Change::Cap(at - 1));
+            }
             Change::Cap(at) => {
-                let one = self.0.remove(at.into());
-                let other = self.0.remove(usize::from(at) % (ends - 1));
-                if one == other {
-                    return None;
+                let at = usize::from(at);
+                match meet(self.0[at], self.0[at + 1]) {
+                    Meeting::Loop => return None,
+                    Meeting::Relabels(side, symbol) => {
+                        let partner = self.partner(at + side);
+                        self.0[partner] = symbol;
+                    }
+                    Meeting::Plain | Meeting::Complete => {}
                 }
-                self.connect(one, other);
+                self.0.drain(at..at + 2);
             }
             Change::Cup(at) => {
-                let at = usize::from(at);
-                self.0.insert(at.min(ends), FRESH);
-                self.0.insert(at % (ends + 1), FRESH);
+                self.0.insert(usize::from(at).min(ends), CLOSING);
+                self.0.insert(usize::from(at) % (ends + 1), OPENING);
             }
-            Change::Stop(at) => {
-                let label = self.0.remove(at.into());
-                self.connect(label, FAR);
-            }
+            Change::Stop(at) => return self.changed(Change::Spring(at))?.changed(Change::Cap(at)),
             Change::Spring(at) => self.0.insert(at.into(), FAR),
-            Change::Rotate(at) => self.0.rotate_left(at.into()),
+            Change::Rotate(at) => {
+                // A fragment that spans the new beginning has its ends change places.
+                let (mut turned, at) = (self.0.clone(), usize::from(at));
+                let fragments = (0..at).filter(|&end| self.0[end] == OPENING).map(|end| (end, self.partner(end)));
+                fragments.filter(|&(_, other)| other >= at).for_each(|(end, other)| turned.swap(end, other));
+                turned.rotate_left(at);
+                self.0 = turned;
+            }
         }
         Some(self)
     }
@@ -209,8 +202,7 @@ impl Maps {
 }
 
 fn map(ends: usize, change: Change) -> impl Iterator<Item = u32> {
-    (0..count(ends))
-        .map(move |pattern| Labels::of(ends, pattern).changed(change).map_or(DEAD, |labels| labels.number()))
+    (0..count(ends)).map(move |pattern| Brackets::of(ends, pattern).changed(change).map_or(DEAD, |it| it.number()))
 }
 
 #[cfg(test)]
@@ -221,7 +213,7 @@ mod tests {
     fn numbering_is_dense() {
         assert_eq!((0..9).map(count).collect::<Vec<_>>(), [1, 1, 1, 3, 2, 10, 5, 35, 14]);
         for ends in 0..12 {
-            assert!((0..count(ends)).all(|pattern| Labels::of(ends, pattern).number() as usize == pattern));
+            assert!((0..count(ends)).all(|pattern| Brackets::of(ends, pattern).number() as usize == pattern));
         }
     }
 

@@ -6,6 +6,7 @@ mod checkpoints;
 mod cli;
 mod configurations;
 mod drawing;
+mod estimating;
 mod finding;
 mod generating;
 mod grids;

@@ -1,5 +1,6 @@
 //! The command line, and the library options that it stands for.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -46,12 +47,13 @@ pub enum Command {
         /// How many
         #[arg(short = 'n', value_name = "N", default_value_t = 1)]
         count: u64,
-        /// Repeats the same paths [default: a new seed on each run]
-        #[arg(long, value_name = "S")]
-        seed: Option<u64>,
+        #[command(flatten)]
+        seed: Seed,
         #[command(flatten)]
         query: Query,
     },
+    /// Estimate the number of paths, with a 95% interval, where it is too dear to count
+    Estimate(crate::estimate::Request),
     /// Show how the maze was read, what pruning leaves, and what a count would cost
     Info(Query),
     /// Draw the maze, with a path or a heat map, in the terminal or as PNG or SVG
@@ -59,6 +61,19 @@ pub enum Command {
     /// Print a seeded maze as rows of 1 (open) and 0 (wall)
     #[command(subcommand, subcommand_value_name = "KIND", subcommand_help_heading = "Kinds")]
     Generate(crate::generate::Kind),
+}
+
+#[derive(Args)]
+pub struct Seed {
+    /// Repeats the same random choices [default: a new seed on each run]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    pub fn get(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
+    }
 }
 
 #[derive(Args)]

@@ -43,7 +43,7 @@ impl Failure {
         ExitCode::from(match self {
             Failure::Read(_, Error::TooLarge { .. })
             | Failure::Work(Error::TooLarge { .. } | Error::Memory { .. } | Error::Threads { .. }) => PAST_LIMIT,
-            Failure::Work(Error::TooLargeToDraw { .. }) => PAST_LIMIT,
+            Failure::Work(Error::TooLargeToDraw { .. } | Error::Unreliable { .. }) => PAST_LIMIT,
             Failure::NoPath(_) => NO_PATH,
             Failure::Work(Error::Cancelled) => INTERRUPTED,
             _ => BAD_INPUT,
@@ -81,12 +81,15 @@ impl fmt::Display for Failure {
                     size(limit as f64)
                 )?;
                 f.write_str(if need > BEYOND_ANY_MACHINE {
-                    "no machine can count so wide a maze exactly, so add walls, or lower --max-length to near the shortest"
+                    "no machine can count so wide a maze exactly, but `ratmaze estimate` gives the count with an interval, and a --max-length near the shortest is cheap"
                 } else {
-                    "allow more with --memory if the machine has it, or try a smaller maze"
+                    "allow more with --memory if the machine has it, or get the count with an interval from `ratmaze estimate`"
                 })
             }
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
+            Failure::Work(error @ Error::Unreliable { .. }) => {
+                write!(f, "{error}; more --time or --samples may give one")
+            }
             Failure::Work(error @ Error::Checkpoint { cause, .. }) => {
                 write!(f, "{error}; {}", checkpoint_advice(cause))
             }

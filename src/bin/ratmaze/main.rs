@@ -4,6 +4,7 @@ mod args;
 mod chart;
 mod count;
 mod draw;
+mod estimate;
 mod failure;
 mod generate;
 mod input;
@@ -13,7 +14,6 @@ mod progress;
 mod report;
 mod signals;
 
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::process::ExitCode;
 
@@ -40,7 +40,8 @@ fn main() -> ExitCode {
             find(&query, |maze, options| progress::show_during(&options.monitor, || ratmaze::longest(maze, options)))
         }
         Command::Lengths(query) => lengths(&query),
-        Command::Sample { query, count, seed } => sample(&query, count, seed),
+        Command::Sample { query, count, seed } => sample(&query, count, seed.get()),
+        Command::Estimate(request) => estimate::run(&request),
         Command::Info(query) => info(&query),
         Command::Draw(request) => draw::run(&request),
         Command::Generate(kind) => generate::run(kind),
@@ -91,9 +92,8 @@ fn lengths(query: &Query) -> Result<(), Failure> {
     if query.json { Ok(()) } else { chart::show(&lengths) }
 }
 
-fn sample(query: &Query, count: u64, seed: Option<u64>) -> Result<(), Failure> {
+fn sample(query: &Query, count: u64, seed: u64) -> Result<(), Failure> {
     let reading = load(&query.input)?;
-    let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     output::exit_when_unread();
     let (mut printer, options) = (PathPrinter::new(query.json), query.work.options());
     progress::show_during(&options.monitor, || {

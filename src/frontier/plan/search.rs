@@ -25,6 +25,8 @@ pub struct Limits<'a> {
     /// The side of an open square that every plan must cross.
     pub square: usize,
     pub memory: u64,
+    /// The most nanoseconds for each stage, if that is less than the usual.
+    pub work: f64,
     /// Whether the weights can shrink to residues of two bytes.
     pub can_shrink: bool,
     pub monitor: &'a Monitor,
@@ -45,7 +47,7 @@ pub fn search(drafter: &mut Drafter, atoms: &[Id], limits: Limits) -> Result<Opt
     while let Some(top) = best {
         limits.monitor.check()?;
         let (cost, work) = (drafter.tree[top].total, drafter.tree.work - start);
-        let left = (EFFORT * cost).min(MOST_WORK) - work;
+        let left = (EFFORT * cost).min(MOST_WORK).min(limits.work) - work;
         if left <= 0.0 {
             break;
         }

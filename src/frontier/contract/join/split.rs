@@ -7,7 +7,8 @@
 
 use smallvec::SmallVec;
 
-use crate::frontier::pattern::{self, Change, FAR, Labels};
+use crate::brackets::{FAR, Meeting, Symbol, meet};
+use crate::frontier::pattern::{self, Brackets, Change};
 
 pub type Changes = SmallVec<[Change; 8]>;
 
@@ -24,11 +25,11 @@ pub fn instructions(shared: usize, most_outer: usize, odd: bool) -> Vec<Instruct
     let mut patterns = Vec::new();
     for outer in (0..=most_outer).filter(|outer| ((shared + outer) % 2 == 1) == odd) {
         for pattern in 0..pattern::count(shared + outer) {
-            let labels = Labels::of(shared + outer, pattern).0;
-            let (inner_labels, outer_labels) = labels.split_at(shared);
-            let mut additions = pairs(outer_labels, Change::Cup, Change::Spring);
+            let symbols = Brackets::of(shared + outer, pattern).0;
+            let (inner_symbols, outer_symbols) = symbols.split_at(shared);
+            let mut additions = pairs(outer_symbols, Change::Cup, Change::Spring);
             additions.reverse();
-            patterns.push((pairs(inner_labels, Change::Cap, Change::Stop), outer, pattern, additions));
+            patterns.push((pairs(inner_symbols, Change::Cap, Change::Stop), outer, pattern, additions));
         }
     }
     patterns.sort_unstable();
@@ -45,17 +46,17 @@ pub fn instructions(shared: usize, most_outer: usize, odd: bool) -> Vec<Instruct
     instructions
 }
 
-/// Removes the far end and then each fragment that has both ends in `labels`, and lists where each was.
-fn pairs(labels: &[u8], pair: fn(u8) -> Change, far_end: fn(u8) -> Change) -> Changes {
+/// Removes the far end and then each fragment that has both ends in `symbols`, and lists where each was.
+fn pairs(symbols: &[Symbol], pair: fn(u8) -> Change, far_end: fn(u8) -> Change) -> Changes {
     let mut changes: Changes =
-        labels.iter().position(|&label| label == FAR).map(|at| far_end(at as u8)).into_iter().collect();
-    let mut open = SmallVec::<[u8; 32]>::new();
-    for &label in labels.iter().filter(|&&label| label != FAR) {
-        if open.last() == Some(&label) {
+        symbols.iter().position(|&symbol| symbol == FAR).map(|at| far_end(at as u8)).into_iter().collect();
+    let mut open = SmallVec::<[Symbol; 32]>::new();
+    for &symbol in symbols.iter().filter(|&&symbol| symbol != FAR) {
+        if open.last().is_some_and(|&last| meet(last, symbol) == Meeting::Loop) {
             open.pop();
             changes.push(pair(open.len() as u8));
         } else {
-            open.push(label);
+            open.push(symbol);
         }
     }
     changes
