@@ -127,8 +127,8 @@ impl fmt::Display for Error {
             Error::Unreliable { runs, living } => {
                 f.write_str("there is no reliable estimate: ")?;
                 match runs {
-                    ..6 => write!(f, "{runs} runs ended in time, which is too few"),
-                    _ if living < runs => write!(f, "{} of {runs} runs died out", runs - living),
+                    ..6 => write!(f, "the time allows only {runs} runs through a maze of this size"),
+                    _ if 4 * living < 3 * runs => write!(f, "{} of {runs} runs died out", runs - living),
                     _ => write!(f, "its {runs} runs differ too much"),
                 }
             }

@@ -91,7 +91,7 @@ pub fn estimate(maze: &Maze, options: &Options, effort: Effort, seed: u64) -> Re
         return Ok(exactly(counted));
     } else if !can_sample {
         return Err(Error::input(
-            "these paths are too dear to count in that time, and an estimate cannot limit their length or moves",
+            "an estimate cannot keep to a length limit or to some moves, and these paths are too dear to count instead; drop that rule",
         ));
     }
 

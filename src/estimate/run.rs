@@ -43,7 +43,7 @@ struct Population {
     complete: f64,
 }
 
-/// The logarithm of the estimate, which is minus infinity if every sample died. `None` if `goes_on` said no.
+/// The logarithm of the estimate, or minus infinity if the run died out. `None` if `goes_on` said no.
 pub fn run(
     sweep: &Sweep,
     guess: &Guess,
@@ -66,13 +66,15 @@ pub fn run(
         guess.advance(index, guess::touched(&mut population.windows, step));
         let factor = (1.0 / mean) as f32;
         population.scale -= f64::from(factor).ln();
+        let complete_before = population.complete;
         match step.role {
             Role::Exit { .. } => population.advance::<3>(step, &before, factor, random.word() as u32),
             _ => population.advance::<2>(step, &before, factor, random.word() as u32),
         }
         let (sum, squares) = moments(&population.weights);
         if sum == 0.0 {
-            break;
+            // If the last samples died instead of finishing, the paths that ended earlier may be a tiny part of all.
+            return Some(if population.complete > complete_before { population.complete } else { f64::NEG_INFINITY });
         }
         mean = sum / samples as f64;
         if sum * mean < LEAST_WORTH * squares {

@@ -63,7 +63,7 @@ impl<'a> Sampler<'a> {
     /// The same, for as many runs as end before `deadline`.
     pub fn by_time(&self, deadline: Instant) -> Result<Vec<f64>, Error> {
         let (threads, steps) =
-            (rayon::current_num_threads(), self.parts.iter().map(|part| part.sweep.steps.len()).sum::<usize>());
+            (self.options.core_count(), self.parts.iter().map(|part| part.sweep.steps.len()).sum::<usize>());
         let (began, trial) = (Instant::now(), (TRIAL_STEPS / steps).clamp(1, self.most_samples()));
         self.runs(trial, |index| index < threads as u64, Some(deadline))?;
         let (each_sample, left) =
@@ -81,7 +81,7 @@ impl<'a> Sampler<'a> {
 
     /// With a run on every thread.
     fn most_samples(&self) -> usize {
-        let each = (self.room / rayon::current_num_threads() as u64).saturating_sub(self.run_bytes as u64);
+        let each = (self.room / self.options.core_count() as u64).saturating_sub(self.run_bytes as u64);
         ((each / self.sample_bytes as u64).min(MOST_SAMPLES as u64) as usize).max(FEWEST_SAMPLES)
     }
 
@@ -97,7 +97,7 @@ impl<'a> Sampler<'a> {
             let limit = self.options.memory_limit();
             return Err(Error::Memory { need: (limit + 2 * (bytes - self.room)) as f64, lower_bound: false, limit });
         }
-        let (next, workers) = (AtomicU64::new(0), (self.room / bytes).min(rayon::current_num_threads() as u64));
+        let (next, workers) = (AtomicU64::new(0), (self.room / bytes).min(self.options.core_count() as u64));
         let goes_on = || monitor.check().is_ok() && deadline.is_none_or(|deadline| Instant::now() < deadline);
         let run_next = || {
             let index = Some(next.fetch_add(1, Relaxed)).filter(|&index| is_wanted(index))?;

@@ -135,6 +135,17 @@ fn info_shows_residues_and_shards() {
 }
 
 #[test]
+fn an_estimate_is_told_from_a_count() {
+    let wide = run("generate open 40x40", "").1;
+    assert_fails("count -", &wide, 3, &["estimate"]);
+    assert!(run("estimate - --samples 3000 --seed 1", &wide).1.starts_with("about "));
+    assert_eq!(run_json("estimate - --json --samples 3000 --seed 1", &wide)["count"], Value::Null);
+    assert_fails("estimate - --time 0s", &wide, 3, &["no reliable estimate"]);
+    assert_fails("estimate - --samples 100 --min-length 900", &wide, 2, &["length limit"]);
+    assert_eq!(run("estimate -", "111\n111\n111").1, "exactly 12\n");
+}
+
+#[test]
 fn only_count_takes_the_options_of_long_runs() {
     for command in ["info", "list", "lengths", "draw"] {
         assert_fails(&format!("{command} - --checkpoint saves"), "", 2, &["--checkpoint"]);

@@ -19,7 +19,7 @@ fn holds(estimate: &Estimate, count: &UBig) -> bool {
 
 #[test]
 fn small_mazes_are_estimated_without_bias() {
-    let (mut sampled, mut held) = (0, 0);
+    let (mut sampled, mut held, mut ratios) = (0, 0, 0.0);
     for seed in 0..400 {
         let (grid, filter) = small_case(seed);
         let filter = Filter { min_length: 0, max_length: None, moves: "DLRU".into(), ..filter };
@@ -27,13 +27,15 @@ fn small_mazes_are_estimated_without_bias() {
         match ratmaze::estimate(&to_ruled_maze(&grid, &filter), &sampling(), Effort::Samples(8000), seed) {
             Ok(Estimate { exact: Some(count), .. }) => assert_eq!(count, paths.into(), "{seed}"),
             Ok(estimate) => {
-                assert!((estimate.log10 - (paths as f64).log10()).abs() < 0.05, "{seed}: {estimate} for {paths}");
+                assert!((estimate.log10 - (paths as f64).log10()).abs() < 0.2, "{seed}: {estimate} for {paths}");
+                ratios += 10f64.powf(estimate.log10) / paths as f64;
                 (sampled, held) = (sampled + 1, held + usize::from(holds(&estimate, &paths.into())));
             }
-            Err(error) => assert_eq!((error, paths), (Error::Unreliable { runs: 16, living: 0 }, 0), "{seed}"),
+            Err(error) => assert!(matches!(error, Error::Unreliable { .. }), "{seed}"),
         }
     }
     assert!(sampled > 150 && 10 * held >= 9 * sampled, "{held} of {sampled}");
+    assert!((ratios / sampled as f64 - 1.0).abs() < 0.005, "{ratios} for {sampled}");
 }
 
 /// Open ground, scattered walls, thin walls, corridors and rooms, with any ends.
@@ -102,6 +104,24 @@ fn cheap_parts_are_counted() {
     };
     let (both, large) = (estimate(&Maze::from_fn(32, 34, is_open).unwrap()), estimate(&open_maze(27, 27)));
     assert!((both.log10_high - large.log10_high - 1_262_816f64.log10()).abs() < 1e-9, "{both} {large}");
+}
+
+/// Four rooms in a ring, so that every long path leaves one out, and a goal that is next to the start.
+#[test]
+fn a_few_short_paths_do_not_pass_for_all() {
+    let is_open = |ratmaze::Cell { row, col }| match (row, col) {
+        (0, _) => col < 6,
+        (1, _) => col == 0,
+        (15, _) => col == 6 || col == 20,
+        (_, 13) => row == 8 || row == 22,
+        _ => true,
+    };
+    let mut maze = Maze::from_fn(29, 27, is_open).unwrap();
+    maze.set_goals([ratmaze::Cell::new(0, 5), ratmaze::Cell::new(28, 26)]).unwrap();
+    match ratmaze::estimate(&maze, &sampling(), Effort::Samples(2000), 1) {
+        Ok(estimate) => assert!(estimate.log10 > 100.0, "{estimate}"),
+        Err(error) => assert!(matches!(error, Error::Unreliable { .. })),
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use ratmaze::{Effort, Estimate};
+use ratmaze::{Effort, Error, Estimate};
 use serde_json::json;
 
 use crate::args::{Query, Seed};
@@ -30,7 +30,11 @@ pub fn run(Request { time, samples, seed, query }: &Request) -> Result<(), Failu
     let (reading, options) = (load(&query.input)?, query.work.options());
     let effort = samples.map(Effort::Samples).or(time.map(Effort::Time)).unwrap_or_default();
     let estimate =
-        progress::show_during(&options.monitor, || ratmaze::estimate(&reading.maze, &options, effort, seed.get()))?;
+        progress::show_during(&options.monitor, || ratmaze::estimate(&reading.maze, &options, effort, seed.get()))
+            .map_err(|error| match error {
+                Error::Memory { .. } | Error::Unreliable { .. } => Failure::Estimate(error),
+                _ => Failure::Work(error),
+            })?;
     if estimate.exact.as_ref().is_some_and(|count| count.is_zero()) {
         tell(no_path(&reading));
     }

@@ -28,6 +28,8 @@ pub enum Failure {
     Save(String, io::Error),
     /// The named input should hold shards, and holds nothing.
     NoShard(String),
+    /// An estimate failed, so it is no way out.
+    Estimate(Error),
     /// The arguments do not go together, for a reason that their parser cannot see.
     Usage(String),
 }
@@ -43,7 +45,8 @@ impl Failure {
         ExitCode::from(match self {
             Failure::Read(_, Error::TooLarge { .. })
             | Failure::Work(Error::TooLarge { .. } | Error::Memory { .. } | Error::Threads { .. }) => PAST_LIMIT,
-            Failure::Work(Error::TooLargeToDraw { .. } | Error::Unreliable { .. }) => PAST_LIMIT,
+            Failure::Work(Error::TooLargeToDraw { .. }) => PAST_LIMIT,
+            Failure::Estimate(_) => PAST_LIMIT,
             Failure::NoPath(_) => NO_PATH,
             Failure::Work(Error::Cancelled) => INTERRUPTED,
             _ => BAD_INPUT,
@@ -72,7 +75,8 @@ impl fmt::Display for Failure {
             }
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
             Failure::NoPath(reason) => write!(f, "no path: {reason}"),
-            &Failure::Work(Error::Memory { need, lower_bound, limit }) => {
+            &(Failure::Work(Error::Memory { need, lower_bound, limit })
+            | Failure::Estimate(Error::Memory { need, lower_bound, limit })) => {
                 let over = if lower_bound { "over " } else { "" };
                 write!(
                     f,
@@ -80,15 +84,18 @@ impl fmt::Display for Failure {
                     size(need),
                     size(limit as f64)
                 )?;
-                f.write_str(if need > BEYOND_ANY_MACHINE {
+                f.write_str(if matches!(self, Failure::Estimate(_)) { "allow more with --memory if the machine has it" } else if need > BEYOND_ANY_MACHINE {
                     "no machine can count so wide a maze exactly, but `ratmaze estimate` gives the count with an interval, and a --max-length near the shortest is cheap"
                 } else {
                     "allow more with --memory if the machine has it, or get the count with an interval from `ratmaze estimate`"
                 })
             }
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
-            Failure::Work(error @ Error::Unreliable { .. }) => {
-                write!(f, "{error}; more --time or --samples may give one")
+            Failure::Estimate(error) => {
+                write!(
+                    f,
+                    "{error}; more --time or --samples may give one, unless narrow doors force most paths to leave out whole rooms"
+                )
             }
             Failure::Work(error @ Error::Checkpoint { cause, .. }) => {
                 write!(f, "{error}; {}", checkpoint_advice(cause))
