@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use criterion::Criterion;
-use ratmaze::{Cell, Maze, Move, Options, Path, Picture, Rules, Span, UBig};
+use ratmaze::{Cell, Effort, Maze, Move, Options, Path, Picture, Rules, Span, UBig};
 
 use crate::harness::Group;
 use crate::mazes::Case;
@@ -87,4 +87,14 @@ pub fn rules(criterion: &mut Criterion) {
         text
     };
     group.measure("open-10/skip-half".into(), skip_half, |text| assert_eq!(text, b"RDDDDDDDDDRRRRRRRR\n"));
+}
+
+pub fn estimate(criterion: &mut Criterion) {
+    let case = Case::open(27);
+    Group::new(criterion, "estimate").measure(
+        format!("{}/16000-samples", case.name),
+        || ratmaze::estimate(case.maze(), &Options::default(), Effort::Samples(16_000), 1).unwrap(),
+        // OEIS A007764.
+        |estimate| assert!((estimate.log10 - 163.2398).abs() < 0.03),
+    );
 }

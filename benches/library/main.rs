@@ -35,6 +35,7 @@ fn main() {
         counting::dfs,
         asking::questions,
         asking::rules,
+        asking::estimate,
         listing::list,
         finding::first,
         finding::shortest,
