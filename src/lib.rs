@@ -1,8 +1,15 @@
 //! Counts, lists and finds the simple paths through a grid maze, exactly.
 //!
-//! [`read`] a [`Maze`] from text or a picture, build one with [`Maze::from_fn`] or [`generate`] one, then [`count`] its paths.
-//! [`info`] says beforehand what the count will cost. [`first`] and [`shortest`] find one path. [`paths`]
-//! iterates over all of them, and [`list`] and [`visit`] go through them on every core.
+//! [`read`] a [`Maze`] from text or a picture, build one with [`Maze::from_fn`] or [`generate`] one. [`Rules`] narrow
+//! its paths, and [`Options`] say how to work.
+//!
+//! | To | Call |
+//! |---|---|
+//! | Count the paths | [`count`], [`lengths`]; [`info`] for the cost; [`count_shard`] and [`merge`] on many machines |
+//! | Estimate a count that is too dear | [`estimate`] |
+//! | Find one | [`first`], [`shortest`], [`longest`], [`sample`]; [`why_no_path`] if there is none |
+//! | Go through all | [`paths`]; [`list`] and [`visit`] on every core |
+//! | See them | [`heat`], [`Picture`] |
 //!
 //! ```
 //! use ratmaze::{Maze, Options};
@@ -15,61 +22,40 @@
 //! A path leads from the start to a goal by moves down, left, right and up, and visits no cell twice.
 //! It ends at the first goal that it enters.
 
-mod ask;
-mod brackets;
-mod ceiling;
-mod cell;
-mod checkpoint;
-mod choose;
-mod count;
-mod dag;
+mod answer;
+mod control;
 mod draw;
+mod engine;
 mod error;
-mod estimate;
-mod find;
-mod fingerprint;
-mod frontier;
 mod generate;
-mod info;
 mod maze;
-mod memory;
-mod monitor;
-mod options;
-mod path;
+mod numbers;
 mod prune;
-mod random;
 mod read;
-mod residue;
-mod rough;
-mod rules;
-mod search;
-mod shard;
-mod solver;
-mod tuning;
 
-pub use ask::{heat, lengths, sample};
-pub use cell::Cell;
-pub use checkpoint::Checkpoints;
-pub use count::count;
+pub use answer::ask::{heat, lengths, sample};
+pub use answer::count::count;
+pub use answer::estimate::{Effort, Estimate, estimate};
+pub use answer::find::{Paths, Span, first, list, longest, paths, shortest, visit};
+pub use answer::info::{Info, info};
+pub use answer::shard::{Shard, count_shard, merge};
+pub use control::checkpoint::Checkpoints;
+pub use control::monitor::Monitor;
+pub use control::options::{Engine, Options};
+#[doc(hidden)]
+pub use control::tuning::{SimdLevel, Tuning};
 /// The unsigned integer of any size that holds a count.
 pub use dashu_int::UBig;
 pub use draw::Picture;
+pub use engine::solver::Forecast;
 pub use error::Error;
-pub use estimate::{Effort, Estimate, estimate};
-pub use find::{Paths, Span, first, list, longest, paths, shortest, visit};
 pub use generate::{MazeKind, generate};
-pub use info::{Info, info};
+pub use maze::cell::Cell;
+pub use maze::path::Path;
+pub use maze::rules::Rules;
 pub use maze::{Maze, Move};
-pub use monitor::Monitor;
-pub use options::{Engine, Options};
-pub use path::Path;
 pub use prune::{NoPath, why_no_path};
 pub use read::{End, Format, ReadOptions, Reading, Scale, read};
-pub use rules::Rules;
-pub use shard::{Shard, count_shard, merge};
-pub use solver::Forecast;
-#[doc(hidden)]
-pub use tuning::{SimdLevel, Tuning};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

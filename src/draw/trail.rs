@@ -1,7 +1,7 @@
 //! A path, checked against its maze and spread over the cells.
 
 use crate::maze::OPEN;
-use crate::path::letter;
+use crate::maze::path::letter;
 use crate::{Cell, Error, Maze, Move, Path};
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use super::{Canvas, WALL};
 use crate::Error;
 use crate::maze::OPEN;
-use crate::random::Random;
+use crate::numbers::random::Random;
 
 /// By default, one in this many of the doors that a perfect maze leaves shut is opened.
 const SHUT_DOORS_TO_AN_OPENING: usize = 10;

@@ -4,7 +4,7 @@ mod corridors;
 mod scatter;
 
 use crate::maze::OPEN;
-use crate::random::Random;
+use crate::numbers::random::Random;
 use crate::{Error, Maze};
 
 /// What [`generate`] makes.

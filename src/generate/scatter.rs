@@ -2,7 +2,7 @@
 
 use super::{Canvas, WALL};
 use crate::maze::OPEN;
-use crate::random::Random;
+use crate::numbers::random::Random;
 use crate::{Error, Move};
 
 pub fn strew(canvas: &mut Canvas, wall_percent: f64, random: &mut Random) -> Result<(), Error> {

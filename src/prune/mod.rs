@@ -4,6 +4,7 @@
 //! the dead ends, which can reach a goal but lie on no path. `narrow` does both under rules.
 
 mod block;
+pub(crate) mod ceiling;
 mod distance;
 mod narrow;
 mod no_path;

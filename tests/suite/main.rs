@@ -10,6 +10,7 @@ mod estimating;
 mod finding;
 mod generating;
 mod grids;
+mod layers;
 mod limits;
 #[cfg(all(feature = "cli", unix))]
 mod long_runs;

@@ -1,0 +1,59 @@
+//! Cuts a maze at its gates, into parts whose counts multiply.
+
+use fixedbitset::FixedBitSet;
+
+use crate::maze::{GOAL, OPEN, PASSAGES, REQUIRED};
+use crate::prune::Gate;
+use crate::{Maze, Move};
+
+/// A stage with fewer cells is cheap to count, and shares a part with its small neighbours.
+const SMALL_STAGE: usize = 200;
+
+/// A cell, and those of its passages that are in the part.
+type Port = (usize, u8);
+
+/// The parts of the pruned `maze`, each as a maze of its own. It has no length limit.
+pub fn parts(maze: &Maze, gates: &[Gate]) -> Vec<Maze> {
+    let mut seen = FixedBitSet::with_capacity(maze.cells.len());
+    seen.extend(gates.iter().map(|gate| gate.cell).chain([maze.start]));
+    let sources =
+        [(maze.start, maze.cells[maze.start])].into_iter().chain(gates.iter().map(|gate| (gate.cell, gate.onward)));
+    let (mut parts, mut small) = (Vec::new(), Vec::<Port>::new());
+    for (source, target) in sources.zip(gates.iter().map(Some).chain([None])) {
+        let mut stage = vec![source];
+        for index in 0.. {
+            let Some(&(cell, passages)) = stage.get(index) else { break };
+            let fresh = Move::each_of(passages).map(|step| maze.neighbour(cell, step)).filter(|&next| !seen.put(next));
+            stage.extend(fresh.map(|next| (next, maze.cells[next])));
+        }
+        stage.extend(target.map(|gate| (gate.cell, maze.cells[gate.cell] & !gate.onward)));
+        if stage.len() < SMALL_STAGE {
+            small.append(&mut stage);
+            continue;
+        }
+        parts.extend((!small.is_empty()).then(|| cut_out(maze, &std::mem::take(&mut small), Some(source.0))));
+        parts.push(cut_out(maze, &stage, target.map(|gate| gate.cell)));
+    }
+    parts.extend((!small.is_empty()).then(|| cut_out(maze, &small, None)));
+    parts
+}
+
+/// The first of `ports` is the start. Without a `target`, the goals are the maze's.
+fn cut_out(maze: &Maze, ports: &[Port], target: Option<usize>) -> Maze {
+    let places = || ports.iter().map(|port| maze.cell_at(port.0));
+    let (top, left) =
+        places().fold((usize::MAX, usize::MAX), |(top, left), cell| (top.min(cell.row), left.min(cell.col)));
+    let (height, width) =
+        places().fold((0, 0), |(height, width), cell| (height.max(cell.row + 1 - top), width.max(cell.col + 1 - left)));
+    let moved = |cell: usize| (cell / maze.width - top) * width + cell % maze.width - left;
+    let mut cells = vec![0; height * width];
+    ports.iter().for_each(|&(cell, passages)| {
+        cells[moved(cell)] |= passages & PASSAGES | maze.cells[cell] & (OPEN | GOAL | REQUIRED)
+    });
+    target.into_iter().for_each(|cell| cells[moved(cell)] |= GOAL);
+    let flagged =
+        |flag: u8| cells.iter().enumerate().filter(move |(_, flags)| *flags & flag != 0).map(|(cell, _)| cell);
+    let (goals, demands) =
+        (flagged(GOAL).collect(), crate::maze::rules::Demands { required: flagged(REQUIRED).count(), ..maze.demands });
+    Maze { height, width, start: moved(ports[0].0), goals, cells, demands }
+}

@@ -1,0 +1,102 @@
+//! The counts that a search asks for.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use dashu_int::UBig;
+
+use crate::answer::choose;
+use crate::engine::search::{self, Attempt, Counter, Need};
+use crate::engine::solver::Question;
+use crate::prune::{Prepared, Ready, prepare};
+use crate::{Engine, Error, Maze, Options, Path};
+
+/// Nanoseconds to prune, for each cell, and to plan, for each cell that pruning leaves.
+const PRUNING: f64 = 20.0;
+const PLANNING: f64 = 1e4;
+/// With an allowance of so many nanoseconds a count gets every thread, so such counts take turns.
+const HEAVY: f64 = 1e8;
+/// A count may fill this much memory, and a byte for each nanosecond, so that none takes long to be refused.
+const LEAST_BYTES: f64 = 16e6;
+/// A search of so many cells is over before a plan could be made.
+const SEARCH_CELLS: usize = 24;
+
+pub(super) fn counter(options: &Options) -> Counter {
+    let counts = Counts { options: options.clone(), memory: OnceLock::new(), turn: Mutex::new(()) };
+    Arc::new(move |maze, need, effort| counts.attempt(maze, need, effort))
+}
+
+struct Counts {
+    options: Options,
+    memory: OnceLock<u64>,
+    turn: Mutex<()>,
+}
+
+impl Counts {
+    fn attempt(&self, maze: &Maze, need: Need, effort: f64) -> Result<Attempt, Error> {
+        self.options.monitor.check()?;
+        let mut attempt = Attempt { paths: None, refusal: None, nanoseconds: PRUNING * maze.cells.len() as f64 };
+        let ready = match prepare(maze, true) {
+            Prepared::NoPath(_) => return Ok(Attempt { paths: Some(UBig::ZERO), ..attempt }),
+            Prepared::EmptyPath => return Ok(Attempt { paths: Some(UBig::ONE), ..attempt }),
+            Prepared::Ready(ready) => ready,
+        };
+        let planning = PLANNING * ready.maze.open_cells() as f64;
+        if planning > effort {
+            return Ok(attempt);
+        }
+        attempt.nanoseconds += planning;
+        let limit = *self.memory.get_or_init(|| self.options.memory_limit());
+        let _turn = (effort >= HEAVY).then(|| self.turn.lock().unwrap_or_else(PoisonError::into_inner));
+        // Always a pool of its own: the threads of the caller's may all be waiting for this count.
+        let threads = NonZeroUsize::new(if effort >= HEAVY { self.options.thread_count() } else { 1 });
+        let options = Options {
+            threads,
+            memory: Some(limit.min((LEAST_BYTES + effort) as u64)),
+            checkpoints: None,
+            monitor: self.options.monitor.quiet(),
+            ..self.options.clone()
+        };
+        match options.in_pool(|| count_within(ready, need, &options, effort)) {
+            Ok(Some((paths, nanoseconds))) => {
+                attempt.paths = Some(paths);
+                attempt.nanoseconds += nanoseconds;
+            }
+            Ok(None) => {}
+            Err(Error::Memory { need, lower_bound, .. }) => {
+                attempt.refusal = (need > limit as f64).then_some(Error::Memory { need, lower_bound, limit });
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(attempt)
+    }
+}
+
+/// The count and its forecast in nanoseconds, unless that is past `effort`.
+fn count_within(mut ready: Ready, need: Need, options: &Options, effort: f64) -> Result<Option<(UBig, f64)>, Error> {
+    let cells = ready.maze.open_cells();
+    // A search has no forecast. In the open its time doubles with every third cell or so.
+    let searching = (cells as f64 / 3.0).exp2();
+    match options.engine {
+        Engine::Dfs if searching > effort => Ok(None),
+        Engine::Dfs => Ok(Some((search::count(&ready.maze, options)?, searching))),
+        Engine::Auto if cells <= SEARCH_CELLS => Ok(Some((search::count(&ready.maze, options)?, searching))),
+        _ => {
+            // One longest path settles a least length, for far less than a count of every length.
+            let demands = ready.maze.demands;
+            let by_longest = need == Need::Existence && demands.has_min_length() && !demands.has_max_length();
+            if by_longest {
+                ready.maze.to_mut().demands.min_length = 0;
+            }
+            let solver = choose::solver(&ready, if by_longest { Question::Longest } else { Question::Count }, options)?;
+            let forecast = solver.forecast();
+            let (nanoseconds, limit) = (forecast.seconds * 1e9, options.memory_limit());
+            if forecast.bytes > limit as f64 {
+                return Err(Error::Memory { need: forecast.bytes, lower_bound: forecast.lower_bound, limit });
+            }
+            let is_long_enough = |path: Option<Path>| path.is_some_and(|path| path.len() >= demands.min_length).into();
+            let count = || if by_longest { solver.extreme().map(is_long_enough) } else { solver.count(None) };
+            (nanoseconds <= effort).then(|| Ok((count()?, nanoseconds))).transpose()
+        }
+    }
+}

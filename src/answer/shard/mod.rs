@@ -1,0 +1,105 @@
+//! A count cut into parts that need no contact with each other. `docs/shard-format.md` defines them.
+
+mod line;
+mod merge;
+
+use dashu_int::UBig;
+
+use crate::answer::count::{Label, count_as, engine, has_residue_rounds};
+use crate::control::checkpoint::Checkpoint;
+use crate::engine::frontier::Plan;
+use crate::engine::search;
+use crate::engine::solver::Question;
+use crate::maze::fingerprint::fingerprint;
+use crate::numbers::residue::{Residue, SPARE_BITS, Share};
+use crate::prune::ceiling;
+use crate::prune::{Prepared, prepare};
+use crate::{Engine, Error, Maze, Options};
+pub use merge::merge;
+
+/// One part of a count, from [`count_shard`], for [`merge`]. It prints as one line, and parses from that line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shard {
+    fingerprint: u128,
+    share: Share,
+    part: Part,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Part {
+    /// Of a count that is at most 2 to the `bound`. The primes are distinct, and hold the [`bits_each`].
+    Residues { bound: usize, residues: Vec<Residue> },
+    /// The paths that begin with its prefixes, out of the split with this hash.
+    Prefixes { split: u64, paths: UBig },
+}
+
+impl Shard {
+    /// The most shards to a count.
+    pub const MAX_SHARDS: usize = 10_000;
+
+    /// Which shard it is, from 1.
+    pub fn index(&self) -> usize {
+        self.share.index + 1
+    }
+
+    /// How many shards the count has.
+    pub fn of(&self) -> usize {
+        self.share.of
+    }
+}
+
+/// `None` if there is no such shard.
+fn share(index: usize, of: usize) -> Option<Share> {
+    ((1..=of).contains(&index) && of <= Shard::MAX_SHARDS).then(|| Share { index: index - 1, of })
+}
+
+/// The primes of each shard multiply to more than 2 to this power.
+fn bits_each(bound: usize, of: usize) -> usize {
+    bound.saturating_add(SPARE_BITS).div_ceil(of)
+}
+
+/// Part `index`, from 1, `of` so many parts of the [`count`](crate::count). The parts must agree in the maze, its
+/// rules and the engine, and in no other option. The maze is always pruned.
+///
+/// Fails with [`Error::Input`] unless `1 <= index <= of <=` [`Shard::MAX_SHARDS`].
+///
+/// ```
+/// use ratmaze::{Maze, Options};
+///
+/// let (maze, options) = (Maze::from_fn(5, 5, |_| true)?, Options::default());
+/// let line = ratmaze::count_shard(&maze, &options, 1, 2)?.to_string();
+/// let shards = [("first", line.parse()?), ("second", ratmaze::count_shard(&maze, &options, 2, 2)?)];
+/// assert_eq!(ratmaze::merge(&shards)?.to_string(), "8512");
+/// # Ok::<(), ratmaze::Error>(())
+/// ```
+pub fn count_shard(maze: &Maze, options: &Options, index: usize, of: usize) -> Result<Shard, Error> {
+    let share = share(index, of).ok_or_else(|| {
+        Error::input(format!("there is no shard {index}/{of}: I/N needs 1 <= I <= N <= {}", Shard::MAX_SHARDS))
+    })?;
+    options.monitor.check()?;
+    let options = &Options { prune: true, ..options.clone() };
+    let label = Label::of(maze, options).part(format_args!("{index}-of-{of}"));
+    let from_whole = |bound| {
+        let residues = share.residues_of(&count_as(maze, options, &label)?, bits_each(bound, of));
+        Ok(Part::Residues { bound, residues })
+    };
+    let part = match prepare(maze, true) {
+        Prepared::NoPath(_) | Prepared::EmptyPath => from_whole(0)?,
+        Prepared::Ready(ready) if engine(&ready, options) == Engine::Dfs => {
+            let (split, prefixes) = search::deal(&ready.maze, share);
+            // A sum is of no use under another split, so each split has its own file.
+            let checkpoint = label.part(format_args!("{}-{split:016x}", Engine::Dfs)).open(options)?;
+            let count = || options.in_pool(|| search::count_from(&ready.maze, options, prefixes, checkpoint.as_ref()));
+            Part::Prefixes { split, paths: Checkpoint::remember(checkpoint.as_ref(), count)? }
+        }
+        Prepared::Ready(ready) if has_residue_rounds(&ready) => {
+            let (bound, checkpoint) = (ceiling::count_bits(&ready.maze), label.part(Engine::Frontier).open(options)?);
+            let residues = options.in_pool(|| {
+                Plan::new(&ready, Question::Count, options)?.residues(share, bits_each(bound, of), checkpoint.as_ref())
+            })?;
+            Part::Residues { bound, residues }
+        }
+        Prepared::Ready(ready) => from_whole(ceiling::count_bits(&ready.maze))?,
+    };
+    Ok(Shard { fingerprint: fingerprint(maze), share, part })
+}

@@ -1,0 +1,151 @@
+//! The file in which a count keeps its progress. `docs/checkpoint-format.md` defines it.
+
+mod codec;
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use dashu_int::UBig;
+
+use crate::{Error, Monitor};
+pub(crate) use codec::{Reader, Writer};
+
+const MAGIC: &[u8; 16] = b"ratmaze progress";
+const VERSION: u64 = 1;
+
+/// Where a count keeps its progress, so that the same call resumes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkpoints {
+    /// It is made if it is missing. The shards of one count may share it.
+    pub directory: PathBuf,
+    /// The work between two saves.
+    pub every: Duration,
+}
+
+impl Checkpoints {
+    /// A save every two minutes.
+    pub fn new(directory: impl Into<PathBuf>) -> Checkpoints {
+        Checkpoints { directory: directory.into(), every: Duration::from_secs(120) }
+    }
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// The finished count.
+    Count = 0,
+    /// The progress of the engine that the file is named after.
+    Progress = 1,
+}
+
+/// One file, which no other process uses while this lives.
+pub(crate) struct Checkpoint {
+    file: PathBuf,
+    fingerprint: u128,
+    every: Duration,
+    last_save: Mutex<Instant>,
+    monitor: Monitor,
+    /// What the file held when it was opened and checked.
+    found: Option<Content>,
+    _lock: File,
+}
+
+fn refusal(file: &Path, cause: impl ToString) -> Error {
+    Error::Checkpoint { file: file.to_owned(), cause: cause.to_string() }
+}
+
+impl Checkpoint {
+    /// Refuses a file that is in use, damaged or foreign.
+    pub fn open(place: &Checkpoints, name: &str, fingerprint: u128, monitor: &Monitor) -> Result<Checkpoint, Error> {
+        let file = place.directory.join(format!("{name}.checkpoint"));
+        if place.directory.is_file() {
+            return Err(refusal(&place.directory, "is a file, not a directory"));
+        }
+        let lock = fs::create_dir_all(&place.directory)
+            .and_then(|()| File::options().create(true).append(true).open(file.with_extension("lock")))
+            .map_err(|error| refusal(&file, format!("cannot be written: {error}")))?;
+        // Some cluster file systems have no locks, which must not stop the count.
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(refusal(&file, "is in use by another count"));
+        }
+        let (last_save, monitor) = (Mutex::new(Instant::now()), monitor.clone());
+        let mut checkpoint =
+            Checkpoint { file, fingerprint, every: place.every, last_save, monitor, found: None, _lock: lock };
+        if checkpoint.file.symlink_metadata().is_ok() {
+            let (mut reader, content) = checkpoint.begin_reading()?;
+            reader.verify()?;
+            checkpoint.found = Some(content?);
+        }
+        Ok(checkpoint)
+    }
+
+    /// The rest of the file, if it had this content when it was opened.
+    pub fn load(&self, content: Content) -> Result<Option<Reader<'_>>, Error> {
+        (self.found == Some(content)).then(|| Ok(self.begin_reading()?.0)).transpose()
+    }
+
+    /// The content is an error if the file is another count's, which only its checksum can tell from damage.
+    fn begin_reading(&self) -> Result<(Reader<'_>, Result<Content, Error>), Error> {
+        let mut reader = Reader::open(&self.file)?;
+        if reader.array()? != *MAGIC {
+            return Err(refusal(&self.file, "is not a checkpoint, or is damaged"));
+        }
+        let version = reader.number()?;
+        if version != VERSION {
+            return Err(refusal(
+                &self.file,
+                format!("is damaged, or has format {version}, which needs a later ratmaze"),
+            ));
+        }
+        let is_ours = reader.array()? == self.fingerprint.to_le_bytes();
+        let content = if reader.number()? == Content::Count as u64 { Content::Count } else { Content::Progress };
+        Ok((reader, if is_ours { Ok(content) } else { Err(refusal(&self.file, "is for another maze or other rules")) }))
+    }
+
+    /// The finished count that `checkpoint` holds, or else `count`, which it then holds.
+    pub fn remember(
+        checkpoint: Option<&Checkpoint>,
+        count: impl FnOnce() -> Result<UBig, Error>,
+    ) -> Result<UBig, Error> {
+        let Some(checkpoint) = checkpoint else { return count() };
+        if let Some(mut reader) = checkpoint.load(Content::Count)? {
+            return reader.big();
+        }
+        let count = count()?;
+        // An answer is worth more than the record of it, and the last save still stands.
+        let _ = checkpoint.save(Content::Count, |writer| writer.big(&count));
+        Ok(count)
+    }
+
+    /// Whether the count should pause for a [`Checkpoint::save`]: it is time, or the call has been cancelled.
+    pub fn is_due(&self) -> bool {
+        self.monitor.check().is_err()
+            || self.last_save.lock().unwrap_or_else(PoisonError::into_inner).elapsed() >= self.every
+    }
+
+    /// Replaces the file, or leaves it as it was.
+    pub fn save(&self, content: Content, body: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Error> {
+        let partial = self.file.with_extension("partial");
+        let write = || {
+            let mut writer = Writer::new(File::create(&partial)?);
+            writer.bytes(MAGIC)?;
+            writer.number(VERSION)?;
+            writer.bytes(&self.fingerprint.to_le_bytes())?;
+            writer.number(content as u64)?;
+            body(&mut writer)?;
+            writer.finish()?;
+            fs::rename(&partial, &self.file)
+        };
+        write().map_err(|error| {
+            let _ = fs::remove_file(&partial);
+            refusal(&self.file, format!("cannot be written, and keeps what it last held: {error}"))
+        })?;
+        // Not every system can sync a directory. Without it, a power cut may bring back the previous save.
+        let _ = self.file.parent().map(|directory| File::open(directory).and_then(|directory| directory.sync_all()));
+        *self.last_save.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        Ok(())
+    }
+}

@@ -1,0 +1,188 @@
+//! Each question, put to any graph of states.
+
+use std::collections::BTreeMap;
+
+use dashu_int::UBig;
+use rayon::prelude::*;
+
+use super::graph::{Graph, Progress, flow, tabulate};
+use crate::control::checkpoint::Checkpoint;
+use crate::engine::solver::{Forecast, Question, Sink, Solver};
+use crate::numbers::random::Random;
+use crate::numbers::rough::Rough;
+use crate::{Error, Maze, Path};
+
+/// The most paths that are drawn at once, and the most moves of them all together.
+const MOST_DRAWN: usize = 1024;
+const MOST_DRAWN_MOVES: usize = 1 << 24;
+/// Nanoseconds of a pass for each state, and for each byte of its number.
+const STATE_COST: f64 = 30.0;
+const BYTE_COST: f64 = 0.1;
+
+/// What is asked, and within what.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub maze: &'a Maze,
+    pub question: Question,
+    pub memory: u64,
+    pub progress: Progress<'a>,
+}
+
+/// The cost of a graph's making.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spent {
+    pub nanoseconds: f64,
+    pub bytes: f64,
+}
+
+pub(super) struct Answers<'a, G> {
+    task: Task<'a>,
+    forecast: Forecast,
+    /// `None` if it was too large to make.
+    graph: Option<G>,
+}
+
+impl<'a, G: Graph> Answers<'a, G> {
+    pub fn new(task: Task<'a>, graph: G, spent: Spent) -> Self {
+        let (slots, live) = (graph.states_before(graph.layers()) as f64, graph.live_states() as f64);
+        let (window, digits) = (2.0 * graph.widest() as f64, graph.bits() / 8.0);
+        let (number, float) = (size_of::<UBig>() as f64, size_of::<f64>() as f64);
+        // A short number lies in its slot, and a long one is given room to grow.
+        let heap = if digits <= 16.0 { 0.0 } else { 1.125 * digits + 32.0 };
+        let (bytes, cost) = match task.question {
+            Question::Count | Question::Lengths => {
+                (window * number + window.min(live) * heap, STATE_COST + BYTE_COST * digits)
+            }
+            Question::Sample => (slots * number + live * heap, 2.0 * (STATE_COST + BYTE_COST * digits)),
+            Question::Shortest | Question::Longest => (slots * size_of::<Option<u32>>() as f64, STATE_COST),
+            Question::Heat => {
+                let shares = (window + task.maze.cells.len() as f64) * float;
+                (slots * size_of::<Rough>() as f64 + shares, 2.0 * STATE_COST)
+            }
+        };
+        let seconds = (spent.nanoseconds + live * cost) * 1e-9;
+        let forecast = Forecast::new(0, seconds, spent.bytes + bytes, false);
+        Answers { task, forecast, graph: Some(graph) }
+    }
+
+    /// Refuses every question, as the graph alone would take more than the memory.
+    pub fn refusing(task: Task<'a>, Spent { nanoseconds, bytes }: Spent) -> Self {
+        let forecast = Forecast::new(0, nanoseconds * 1e-9, bytes, true);
+        Answers { task, forecast, graph: None }
+    }
+
+    pub fn fits(&self) -> bool {
+        self.graph().is_ok()
+    }
+
+    fn graph(&self) -> Result<&G, Error> {
+        let (limit, Forecast { bytes: need, lower_bound, .. }) = (self.task.memory, self.forecast);
+        self.graph.as_ref().filter(|_| need <= limit as f64).ok_or(Error::Memory { need, lower_bound, limit })
+    }
+}
+
+/// From `state` on, follows the first edge that `takes` accepts by the ids of its states, until there is none.
+fn walk<G: Graph>(graph: &G, mut state: G::State, mut takes: impl FnMut(usize, usize) -> bool) -> Path {
+    let mut moves = Vec::new();
+    while let Some((step, next)) = graph.edges(state).find(|&(_, next)| takes(graph.id(state), graph.id(next))) {
+        moves.push(step);
+        state = next;
+    }
+    Path(moves)
+}
+
+impl<G: Graph> Solver for Answers<'_, G> {
+    fn forecast(&self) -> Forecast {
+        self.forecast
+    }
+
+    fn count(&self, _: Option<&Checkpoint>) -> Result<UBig, Error> {
+        Ok(self.lengths()?.into_iter().map(|(_, paths)| paths).sum())
+    }
+
+    fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error> {
+        let (graph, mut lengths) = (self.graph()?, BTreeMap::<usize, UBig>::new());
+        flow(graph, self.task.progress, UBig::ONE, |state, walks, window| {
+            if walks.is_zero() {
+                return;
+            } else if let Some(length) = graph.ending(state) {
+                return *lengths.entry(length).or_default() += walks;
+            }
+            // One successor that has no number yet is given this one, which saves a copy.
+            let mut heir = None;
+            for (_, next) in graph.edges(state) {
+                match window.at(next) {
+                    sum if heir.is_none() && sum.is_zero() => heir = Some(next),
+                    sum => *sum += &walks,
+                }
+            }
+            if let Some(heir) = heir {
+                *window.at(heir) = walks;
+            }
+        })?;
+        Ok(lengths.into_iter().collect())
+    }
+
+    fn extreme(&self) -> Result<Option<Path>, Error> {
+        let graph = self.graph()?;
+        let better = if self.task.question == Question::Shortest { u32::min } else { u32::max };
+        let left = tabulate(graph, self.task.progress, |state, left: &[Option<u32>]| {
+            let onward = graph.edges(state).filter_map(|(_, next)| left[graph.id(next)]).reduce(better);
+            onward.map(|moves| moves + 1).or(graph.ending(state).map(|_| 0))
+        })?;
+        let start = graph.start().filter(|&start| left[graph.id(start)].is_some());
+        Ok(start.map(|start| walk(graph, start, |from, to| left[to].map(|moves| moves + 1) == left[from])))
+    }
+
+    fn sample(&self, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
+        let graph = self.graph()?;
+        let walks = tabulate(graph, self.task.progress, |state, walks: &[UBig]| {
+            let own = UBig::from(graph.ending(state).is_some());
+            graph.edges(state).fold(own, |sum, (_, next)| sum + &walks[graph.id(next)])
+        })?;
+        let Some(start) = graph.start().filter(|&start| !walks[graph.id(start)].is_zero()) else { return Ok(()) };
+        // The path of a random rank in path order, which is the same whatever states the graph has merged.
+        let draw = |index| {
+            let mut rank = Random::stream(seed, index).big_below(&walks[graph.id(start)]);
+            walk(graph, start, |_, to| {
+                let is_within = rank < walks[to];
+                if !is_within {
+                    rank -= &walks[to];
+                }
+                is_within
+            })
+        };
+        let batch = (MOST_DRAWN_MOVES / self.task.maze.open_cells()).clamp(1, MOST_DRAWN);
+        for first in (0..count).step_by(batch) {
+            self.task.progress.monitor.check()?;
+            let indices: Vec<u64> = (first..count).take(batch).collect();
+            let paths: Vec<Path> = indices.into_par_iter().map(draw).collect();
+            if paths.into_iter().try_for_each(&mut *sink).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
+        let (graph, half) = (self.graph()?, self.task.progress.part(0.5));
+        let walks = tabulate(graph, half, |state, walks: &[Rough]| {
+            let own = graph.ending(state).map_or_else(Rough::default, |_| Rough::ONE);
+            graph.edges(state).fold(own, |sum, (_, next)| sum + walks[graph.id(next)])
+        })?;
+        if graph.start().is_none_or(|start| walks[graph.id(start)].is_zero()) {
+            return Ok(None);
+        }
+        let mut heat = vec![0.0; self.task.maze.cells.len()];
+        flow(graph, half, 1.0, |state, share: f64, window| {
+            if share > 0.0 {
+                let cell = &mut heat[graph.cell(state)];
+                *cell = (*cell + share).min(1.0);
+                for (_, next) in graph.edges(state) {
+                    *window.at(next) += share * walks[graph.id(next)].share_of(walks[graph.id(state)]);
+                }
+            }
+        })?;
+        Ok(Some(heat))
+    }
+}

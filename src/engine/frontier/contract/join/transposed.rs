@@ -1,0 +1,152 @@
+//! A join in reverse: from the ways to finish the states of `c` to those of `a` and `b`.
+
+use fearless_simd::{Simd, dispatch};
+use rayon::prelude::*;
+
+use super::Joint;
+use super::blocks::Stack;
+use super::walk::Visitor;
+use crate::Error;
+use crate::engine::frontier::contract::Run;
+use crate::engine::frontier::contract::outside::Outside;
+use crate::engine::frontier::contract::table::Table;
+use crate::engine::frontier::pattern::{DEAD, MAX_ENDS};
+use crate::engine::frontier::weights::{Bounded, trimmed};
+
+/// Each has its own copy of the results, so more would take too much memory.
+const MOST_PARTS: usize = 4;
+
+/// The ways to finish a block of the stack, and how it came from the one below or from `a`.
+#[derive(Clone, Default)]
+struct Level<Lane> {
+    outside: Vec<Lane>,
+    map: Vec<u32>,
+}
+
+struct Transposer<'a, W: Bounded, S> {
+    stack: Stack<'a, W, S>,
+    b: &'a Table<'a, W>,
+    c_outside: &'a [W::Lane],
+    outsides: [&'a mut [W::Lane]; 2],
+    levels: Vec<Level<W::Lane>>,
+    /// The levels that are in use, and the first state of `a` in the lowest.
+    height: usize,
+    first: usize,
+}
+
+impl<W: Bounded, S: Simd> Transposer<'_, W, S> {
+    /// Hands the levels from `height` up back to where they came from.
+    #[inline(always)]
+    fn lower_to(&mut self, height: usize) {
+        let (simd, weights) = (self.stack.simd, self.stack.weights);
+        let stride = weights.longest_stride();
+        while self.height > height {
+            self.height -= 1;
+            let (below, [level, ..]) = self.levels.split_at_mut(self.height) else { return };
+            let sums =
+                below.last_mut().map_or(&mut self.outsides[0][self.first * stride..], |below| &mut below.outside);
+            for (sum, &to) in sums.chunks_exact_mut(stride).zip(&level.map) {
+                if to != DEAD {
+                    weights.add(simd, sum, &level.outside[to as usize * stride..][..stride]);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn raise(&mut self, map: &[u32], len: usize) {
+        let level = &mut self.levels[self.height];
+        level.outside.clear();
+        level.outside.resize(len * self.stack.weights.longest_stride(), W::Lane::default());
+        map.clone_into(&mut level.map);
+        self.height += 1;
+    }
+}
+
+impl<W: Bounded, S: Simd> Visitor for Transposer<'_, W, S> {
+    #[inline(always)]
+    fn load(&mut self, first: usize, map: &[u32]) -> bool {
+        self.lower_to(0);
+        self.first = first;
+        self.raise(map, map.len());
+        self.stack.load(first, map)
+    }
+
+    #[inline(always)]
+    fn connect(&mut self, depth: usize, map: &[u32], len: usize) {
+        self.lower_to(depth + 1);
+        self.raise(map, len);
+        self.stack.connect(depth, map, len);
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, depth: usize, b: (usize, usize), first: usize, map: &[u32]) {
+        let (simd, weights) = (self.stack.simd, self.stack.weights);
+        let (stride, factor) = (weights.longest_stride(), trimmed(self.b.weight(b.0, b.1)));
+        if factor.is_empty() {
+            return;
+        }
+        let b_sum = &mut self.outsides[1][(b.0 + b.1) * stride..][..stride];
+        let sums = self.levels[depth].outside.chunks_exact_mut(stride);
+        for ((weight, sum), &to) in self.stack.weights_at(depth).zip(sums).zip(map) {
+            let outside = &self.c_outside[(first + to as usize) * stride..][..stride];
+            weights.add_product(simd, sum, outside, factor);
+            weights.add_product(simd, b_sum, outside, weight);
+        }
+    }
+}
+
+/// The outsides of `a` and `b`, from that of their join `c`. All three are plain.
+pub fn transposed<'r, W: Bounded>(
+    run: &'r Run<W>,
+    [a, b]: [&Table<W>; 2],
+    small: bool,
+    c_outside: &[W::Lane],
+) -> Result<[Outside<'r, W>; 2], Error> {
+    let (weights, stride, joint) = (run.weights, run.weights.longest_stride(), Joint::new(run, a, b));
+    let zeros = || Ok([run.budget.zeros(a.states * stride)?, run.budget.zeros(b.states * stride)?]);
+    if small {
+        let [mut a_outside, mut b_outside] = zeros()?;
+        let value = |state: u32| state as usize * stride..(state as usize + 1) * stride;
+        dispatch!(run.settings.level, simd => {
+            for (in_b, in_a, in_c) in joint.recipe(&mut run.worker().recipes).products() {
+                let outside = &c_outside[value(in_c)];
+                weights.add_product(simd, &mut a_outside[value(in_a)], outside, b.weight(in_b as usize, 0));
+                weights.add_product(simd, &mut b_outside[value(in_b)], outside, a.weight(in_a as usize, 0));
+            }
+        });
+        return Ok([a_outside, b_outside]);
+    }
+
+    let (walk, parts) = (joint.walk(), MOST_PARTS);
+    let part = |part: usize| {
+        let [mut a_outside, mut b_outside] = zeros()?;
+        let (mut blocks, mut map) = (Vec::new(), Vec::new());
+        let jobs = walk.a_keys.iter().flat_map(|&keys| walk.major.iter().map(move |&major| (keys, major)));
+        dispatch!(run.settings.level, simd => {
+            let mut transposer = Transposer {
+                stack: Stack::new(simd, weights, a, &mut blocks),
+                b,
+                c_outside,
+                outsides: [&mut a_outside, &mut b_outside],
+                levels: vec![Level::default(); MAX_ENDS / 2 + 2],
+                height: 0,
+                first: 0,
+            };
+            for (keys, major) in jobs.skip(part).step_by(parts) {
+                run.monitor.check()?;
+                walk.visit(keys, major, &mut map, &mut transposer);
+            }
+            transposer.lower_to(0);
+            Ok(())
+        })?;
+        Ok([a_outside, b_outside])
+    };
+    let sum = |one: Result<[Outside<'r, W>; 2], Error>, other: Result<[Outside<'r, W>; 2], Error>| {
+        let (mut sums, parts) = (one?, other?);
+        dispatch!(run.settings.level, simd => (0..2).for_each(|side| weights.add(simd, &mut sums[side], &parts[side])));
+        Ok(sums)
+    };
+    // Summed in order, so that rounding repeats.
+    (0..parts).into_par_iter().map(part).collect::<Vec<_>>().into_iter().reduce(sum).unwrap_or_else(zeros)
+}

@@ -1,0 +1,246 @@
+//! Enumerates the products that make up the join `c` of two tables `a` and `b`, a block at a time.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::split::{self, Instruction};
+use crate::engine::frontier::boundary::{END, Gluing, wrap};
+use crate::engine::frontier::contract::layout::{Key, Layout};
+use crate::engine::frontier::pattern::{self, Change, MAX_ENDS, Maps};
+
+/// Receives the walk. It keeps a stack of blocks, each a changed copy of the one below.
+pub trait Visitor {
+    /// Makes the block of `a` at state `first`, permuted by `map`, the bottom of the stack. `false` passes it over.
+    fn load(&mut self, first: usize, map: &[u32]) -> bool;
+    /// Makes the block at `depth`, mapped onto `len` patterns, the one above it.
+    fn connect(&mut self, depth: usize, map: &[u32], len: usize);
+    /// Adds the block at `depth`, times one weight of `b`, to the block of `c` at state `first`, through `map`.
+    fn emit(&mut self, depth: usize, b: (usize, usize), first: usize, map: &[u32]);
+}
+
+/// The instructions of [`split`], each list made on first use.
+pub struct Splits(Vec<OnceLock<Vec<Instruction>>>);
+
+impl Default for Splits {
+    fn default() -> Splits {
+        Splits((0..2 * (MAX_ENDS + 1).pow(2)).map(|_| OnceLock::new()).collect())
+    }
+}
+
+impl Splits {
+    fn get(&self, shared: usize, most_outer: usize, odd: bool) -> &[Instruction] {
+        self.0[(shared * (MAX_ENDS + 1) + most_outer) * 2 + usize::from(odd)]
+            .get_or_init(|| split::instructions(shared, most_outer, odd))
+    }
+}
+
+/// Digits for some of the shared slots, on which both sides agree.
+#[derive(Clone, Copy, Default)]
+pub struct Meeting {
+    a: Key,
+    b: Key,
+    c: Key,
+    /// The slots where both sides have an end.
+    linked: u8,
+    /// Whether only `a`, or only `b`, has an end at the last slot, which then becomes the first of `c`.
+    a_wraps: bool,
+    b_wraps: bool,
+}
+
+impl Meeting {
+    fn with(self, other: Meeting) -> Meeting {
+        Meeting {
+            a: self.a + other.a,
+            b: self.b + other.b,
+            c: self.c + other.c,
+            linked: self.linked + other.linked,
+            a_wraps: self.a_wraps | other.a_wraps,
+            b_wraps: self.b_wraps | other.b_wraps,
+        }
+    }
+}
+
+pub struct Walk<'a> {
+    pub a: Layout,
+    pub b: Layout,
+    pub c: Layout,
+    gluing: Gluing,
+    maps: &'a Maps,
+    splits: &'a Splits,
+    /// The keys of `a`'s own slots, in `a` and in `c`. Two of them never reach the same block of `c`.
+    pub a_keys: Vec<(Key, Key)>,
+    /// Every meeting is one of `major` with one of `minor`; two lists keep them short.
+    pub major: Vec<Meeting>,
+    minor: Vec<Meeting>,
+    /// The keys of `b`'s own slots, in `b` and in `c`, by their number of ends.
+    b_keys: Vec<Vec<(Key, Key)>>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(
+        [a, b, c]: [Layout; 3],
+        gluing: Gluing,
+        last_chances: u32,
+        maps: &'a Maps,
+        splits: &'a Splits,
+    ) -> Walk<'a> {
+        let shared = gluing.shared;
+        let own_keys = |side: &Layout, start: usize, in_c: usize| {
+            let own = side.slots() - shared;
+            let keys = side.keys((0..own).map(|i| (start + shared + i) % side.slots()));
+            keys.into_iter().zip(c.keys(in_c..in_c + own))
+        };
+        let a_in_c = usize::from(gluing.last.is_some());
+        let first_in_c = a_in_c + a.slots() - shared;
+        let a_keys = own_keys(&a, gluing.a_start, a_in_c).collect();
+        let mut b_keys = vec![Vec::new(); b.slots() - shared + 1];
+        for keys in own_keys(&b, gluing.b_start, first_in_c + usize::from(gluing.first.is_some())) {
+            b_keys[keys.0.end_count()].push(keys);
+        }
+
+        let meet = |index: usize, ours: u8, theirs: u8| {
+            let digit = gluing.kind_at(index).settle(ours + theirs)?;
+            if ours + theirs == 0 && last_chances >> index & 1 == 1 {
+                return None;
+            }
+            let last = index + 1 == shared && gluing.last.is_some();
+            let stays = last || (index == 0 && gluing.first.is_some());
+            Some(Meeting {
+                a: a.key(wrap(gluing.a_start + index, a.slots()), ours)?,
+                b: b.key(wrap(gluing.b_start + shared - 1 - index, b.slots()), theirs)?,
+                c: if stays { c.key(if last { 0 } else { first_in_c }, digit)? } else { Key::default() },
+                linked: u8::from(ours == END && theirs == END),
+                a_wraps: last && digit == END && ours == END,
+                b_wraps: last && digit == END && theirs == END,
+            })
+        };
+        let meetings = |indices: std::ops::Range<usize>| {
+            indices.fold(vec![Meeting::default()], |meetings, index| {
+                let here = (0..9).filter_map(|digits| meet(index, digits / 3, digits % 3));
+                here.flat_map(|here| meetings.iter().map(move |meeting| meeting.with(here))).collect()
+            })
+        };
+        let (minor, major) = (meetings(0..shared / 2), meetings(shared / 2..shared));
+        Walk { a, b, c, gluing, maps, splits, a_keys, major, minor, b_keys }
+    }
+
+    /// The index in `a_keys` of the one that reaches a state of `c`.
+    pub fn a_key_of(&self, state: usize) -> usize {
+        let (first, own) = (usize::from(self.gluing.last.is_some()), self.a.slots() - self.gluing.shared);
+        let digits: SmallVec<[u8; 32]> = self.c.locate(state).0.collect();
+        (first..first + own).rev().fold(0, |index, position| {
+            let held = |limit: u8| (0..limit).filter(|&digit| self.c.key(position, digit).is_some()).count();
+            index * held(3) + held(digits[position])
+        })
+    }
+
+    /// Visits the products of one of `a_keys` and one of `major`. `map` is scratch space.
+    #[inline(always)]
+    pub fn visit(&self, (a_key, c_key): (Key, Key), major: Meeting, map: &mut Vec<u32>, visitor: &mut impl Visitor) {
+        for &minor in &self.minor {
+            let meeting = major.with(minor);
+            let a_key = a_key + meeting.a;
+            let ends = a_key.end_count();
+            if !self.a.far_end.allows(ends) {
+                continue;
+            }
+            // Turn the block so that the linked ends come last.
+            let start = self.gluing.a_start + self.gluing.shared - usize::from(meeting.a_wraps);
+            let turn = ends_before(a_key, start, self.a.slots());
+            if !visitor.load(self.a.first_state(a_key), self.maps.get(ends, Change::Rotate(turn as u8))) {
+                continue;
+            }
+            for b_is_odd in [false, true] {
+                let far_ends = ends % 2 + usize::from(b_is_odd);
+                if far_ends < 2 && self.b.far_end.allows(b_is_odd.into()) && self.c.far_end.allows(far_ends) {
+                    self.visit_patterns(ends, c_key + meeting.c, meeting, b_is_odd, map, visitor);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn visit_patterns(
+        &self,
+        a_ends: usize,
+        c_key: Key,
+        meeting: Meeting,
+        b_is_odd: bool,
+        map: &mut Vec<u32>,
+        visitor: &mut impl Visitor,
+    ) {
+        let linked = usize::from(meeting.linked);
+        let (a_outer, b_corners) = (a_ends - linked, meeting.b.end_count() - linked);
+        let b_start = self.gluing.b_start + usize::from(meeting.b_wraps);
+        let mut ends_at = [a_ends as u8; MAX_ENDS / 2 + 2];
+        for instruction in self.splits.get(linked, b_corners + self.b_keys.len() - 1, b_is_odd) {
+            match *instruction {
+                Instruction::Connect { depth, change } => {
+                    let ends = ends_at[depth];
+                    let change = match change {
+                        Change::Stop(from_last) => Change::Stop(ends - 1 - from_last),
+                        Change::Cap(from_last) => Change::Cap(ends - 2 - from_last),
+                        other => other,
+                    };
+                    let after = change.ends_after(ends.into());
+                    ends_at[depth + 1] = after as u8;
+                    visitor.connect(depth, self.maps.get(ends.into(), change), pattern::count(after));
+                }
+                Instruction::Emit { depth, outer, pattern, ref additions } => {
+                    let Some(own_ends) = outer.checked_sub(b_corners) else { continue };
+                    let placed = additions.iter().map(|&change| match change {
+                        Change::Cup(at) => Change::Cup(at + a_outer as u8),
+                        Change::Spring(at) => Change::Spring(at + a_outer as u8),
+                        other => other,
+                    });
+                    let turn = meeting.b_wraps.then(|| Change::Rotate((a_outer + outer - 1) as u8));
+                    let map = self.compose(ends_at[depth].into(), placed.chain(turn), map);
+                    let b_ends = linked + outer;
+                    for &(b_own, c_own) in &self.b_keys[own_ends] {
+                        let b_key = b_own + meeting.b;
+                        let back = b_ends - ends_before(b_key, b_start, self.b.slots());
+                        let stored = self.maps.get(b_ends, Change::Rotate(back as u8))[pattern] as usize;
+                        visitor.emit(
+                            depth,
+                            (self.b.first_state(b_key), stored),
+                            self.c.first_state(c_key + c_own),
+                            map,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    /// The map of several changes in turn, none of which can close a loop.
+    #[inline(always)]
+    fn compose<'m>(
+        &'m self,
+        mut ends: usize,
+        mut changes: impl Iterator<Item = Change>,
+        map: &'m mut Vec<u32>,
+    ) -> &'m [u32] {
+        let first = changes.next().unwrap_or(Change::Rotate(0));
+        let first_map = self.maps.get(ends, first);
+        ends = first.ends_after(ends);
+        let mut changes = changes.peekable();
+        if changes.peek().is_none() {
+            return first_map;
+        }
+        map.clear();
+        map.extend_from_slice(first_map);
+        for change in changes {
+            let next = self.maps.get(ends, change);
+            map.iter_mut().for_each(|pattern| *pattern = next[*pattern as usize]);
+            ends = change.ends_after(ends);
+        }
+        map
+    }
+}
+
+/// The ends of `key` before a position, which wraps round a boundary of so many slots.
+#[inline(always)]
+fn ends_before(key: Key, position: usize, slots: usize) -> usize {
+    (key.ends & ((1 << wrap(position, slots)) - 1)).count_ones() as usize
+}

@@ -1,0 +1,176 @@
+//! Where each state of a table lies.
+//!
+//! A key gives every slot a digit. The states of a key, one for each pattern on its ends, form a dense block.
+
+use smallvec::SmallVec;
+
+use crate::engine::frontier::boundary::{Census, Digit, END, FarEnd, Slot};
+use crate::engine::frontier::pattern;
+
+/// Some slots' share of a key. The shares of disjoint slots add up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Key {
+    /// Two mixed-radix numbers, one in each half, so that the tables they index stay small.
+    index: u64,
+    /// The slots that hold an end, by position on the boundary.
+    pub ends: u32,
+}
+
+impl std::ops::Add for Key {
+    type Output = Key;
+
+    #[inline(always)]
+    fn add(self, other: Key) -> Key {
+        Key { index: self.index + other.index, ends: self.ends | other.ends }
+    }
+}
+
+impl Key {
+    #[inline(always)]
+    pub fn end_count(self) -> usize {
+        self.ends.count_ones() as usize
+    }
+}
+
+/// For each slot, which of the layout's digits holds it. Tables with one census have the same digits,
+/// so a sweep can reuse a table's memory by giving the digits of old slots to new ones.
+pub type Seating = SmallVec<[u8; 16]>;
+
+pub struct Layout {
+    pub far_end: FarEnd,
+    /// For each slot, the keys of its digits 0, 1 and 2, where it has them.
+    keys: Vec<[Option<Key>; 3]>,
+    /// For each high index, the first state, and where its row of `low` begins.
+    high: Vec<(usize, usize)>,
+    /// A row for each number of ends in the high half: the first state of each low index.
+    low: Vec<usize>,
+    row_len: usize,
+    pub states: usize,
+}
+
+/// The seating in which each kind of slot takes its digits in boundary order.
+pub fn plain_seating(slots: &[Slot]) -> Seating {
+    let census = Census::of(slots);
+    let mut next = [census.binary + census.ternary, 0, census.binary];
+    let seat = |slot: &Slot| {
+        let next = &mut next[slot.kind().digits().len() - 1];
+        *next += 1;
+        *next as u8 - 1
+    };
+    slots.iter().map(seat).collect()
+}
+
+/// The number of ends at each mixed-radix index.
+fn end_counts(radices: &[usize]) -> Vec<u8> {
+    let mut counts = Vec::with_capacity(radices.iter().product());
+    counts.push(0);
+    for &radix in radices {
+        let len = counts.len();
+        for index in len..len * radix {
+            counts.push(counts[index % len] + u8::from(index / len == usize::from(END)));
+        }
+    }
+    counts
+}
+
+/// The states in the block of a key with so many ends.
+#[inline(always)]
+pub fn block_len(far_end: FarEnd, ends: usize) -> usize {
+    if far_end.allows(ends) { pattern::count(ends) } else { 0 }
+}
+
+impl Layout {
+    pub fn new(slots: &[Slot], seating: Option<&Seating>, far_end: FarEnd) -> Layout {
+        let census = Census::of(slots);
+        let radices: Vec<usize> = [vec![2; census.binary], vec![3; census.ternary]].concat();
+        let (low_radices, high_radices) = radices.split_at(radices.len() / 2);
+        let low_ends = end_counts(low_radices);
+        let (mut low, mut row_states) = (Vec::new(), Vec::new());
+        for high_ends in 0..=high_radices.len() {
+            let mut states = 0;
+            for &ends in &low_ends {
+                low.push(states);
+                states += block_len(far_end, census.fixed + high_ends + usize::from(ends));
+            }
+            row_states.push(states);
+        }
+        let mut states = 0;
+        let place_row = |ends: u8| {
+            let first = states;
+            states += row_states[usize::from(ends)];
+            (first, usize::from(ends) * low_ends.len())
+        };
+        let high = end_counts(high_radices).into_iter().map(place_row).collect();
+
+        let unit = |seat: usize| match seat.checked_sub(low_radices.len()) {
+            None => low_radices[..seat].iter().product::<usize>() as u64,
+            Some(seat) if seat < high_radices.len() => (high_radices[..seat].iter().product::<usize>() as u64) << 32,
+            Some(_) => 0,
+        };
+        let seating = seating.cloned().unwrap_or_else(|| plain_seating(slots));
+        let keys_of = |(position, slot): (usize, &Slot)| {
+            let unit = unit(seating[position].into());
+            [0, 1, 2].map(|digit| {
+                let key = Key { index: unit * u64::from(digit), ends: u32::from(digit == END) << position };
+                slot.kind().digits().contains(&digit).then_some(key)
+            })
+        };
+        Layout {
+            far_end,
+            keys: slots.iter().enumerate().map(keys_of).collect(),
+            high,
+            low,
+            row_len: low_ends.len(),
+            states,
+        }
+    }
+
+    /// `None` if the slot cannot hold the digit.
+    pub fn key(&self, position: usize, digit: Digit) -> Option<Key> {
+        self.keys[position][usize::from(digit)]
+    }
+
+    /// Every key of the slots at `positions`, in an order that depends only on their kinds.
+    pub fn keys(&self, positions: impl IntoIterator<Item = usize>) -> Vec<Key> {
+        let mut keys = vec![Key::default()];
+        for position in positions {
+            let digits = self.keys[position].iter().flatten();
+            keys = digits.flat_map(|&digit| keys.iter().map(move |&key| key + digit)).collect();
+        }
+        keys
+    }
+
+    pub fn slots(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// The digit of each slot in a state, and its pattern.
+    pub fn locate(&self, state: usize) -> (impl DoubleEndedIterator<Item = Digit>, usize) {
+        // Of blocks that begin at one state, all but the last are empty.
+        let high = self.high.partition_point(|&(first, _)| first <= state) - 1;
+        let (first, row) = self.high[high];
+        let row = &self.low[row..][..self.row_len];
+        let low = row.partition_point(|&start| first + start <= state) - 1;
+        let digit = move |keys: &[Option<Key>; 3]| match (keys[0], keys[1].map_or(0, |key| key.index)) {
+            (None, _) => END,
+            (_, unit) => {
+                let index = if unit >> 32 == 0 { low / unit as usize } else { high / (unit >> 32) as usize };
+                (index % keys.iter().flatten().count()) as Digit
+            }
+        };
+        (self.keys.iter().map(digit), state - first - row[low])
+    }
+
+    /// The states of the block that holds `state`.
+    pub fn block_of(&self, state: usize) -> std::ops::Range<usize> {
+        let (digits, pattern) = self.locate(state);
+        state - pattern..state - pattern + block_len(self.far_end, digits.filter(|&digit| digit == END).count())
+    }
+
+    /// The first state of a whole key's block.
+    #[inline(always)]
+    pub fn first_state(&self, key: Key) -> usize {
+        let (first, row) = self.high[(key.index >> 32) as usize];
+        first + self.low[row + key.index as u32 as usize]
+    }
+}

@@ -1,0 +1,162 @@
+//! Sweeps: a wide table takes in many links, a window at a time, in one pass over memory for each window.
+
+mod batches;
+mod interleave;
+mod kernel;
+mod prefetch;
+mod program;
+mod rewind;
+mod side;
+mod squares;
+mod step;
+mod transposed;
+
+use fearless_simd::dispatch;
+
+use super::Run;
+use super::layout::{Layout, Seating, plain_seating};
+use super::origin::Making;
+use super::storage::{Shared, Storage};
+use super::table::{Table, sum_of_powers};
+use crate::Error;
+use crate::engine::frontier::boundary::Slot;
+use crate::engine::frontier::schedule::Pass;
+use crate::engine::frontier::weights::{Weights, trimmed};
+use crate::engine::frontier::window::Window;
+use kernel::Kernel;
+pub use kernel::Scratch;
+use program::Program;
+pub use rewind::Rewind;
+use side::Side;
+use step::{Factor, Link};
+pub use transposed::transposed;
+
+/// Bits. A table is measured when one more pass might otherwise need a longer stride.
+const LIKELY_GROWTH: u64 = 20;
+
+/// Takes `links` into `table`. `spare` is memory that an earlier pass left, and gets what this one leaves.
+#[allow(unsafe_code)]
+pub fn sweep<'a, W: Weights>(
+    run: &'a Run<W>,
+    mut table: Table<'a, W>,
+    mut links: Vec<Table<'a, W>>,
+    pass: &Pass,
+    spare: &mut Option<Storage<'a, W::Lane>>,
+    share: f64,
+) -> Result<Table<'a, W>, Error> {
+    let weights = run.weights;
+    links.iter_mut().for_each(|link| link.tighten(weights));
+    let mut factors = Vec::new();
+    let steps: Vec<Link> = links.iter().map(|link| as_link(weights, link, &mut factors)).collect();
+    let (before, bits) = (window_of(&table.boundary, &steps), table.bits + growth(&table, &links, &steps));
+    let stride = weights.stride(bits);
+
+    let mut after = before.clone();
+    let program = Program::new(&mut after, &steps, true);
+    let in_place = pass.in_place && stride <= table.spacing && before.census(true) == after.census(true);
+    let seating = in_place.then(|| Box::new(reseat(&table, &before, &after)));
+    let (old_layout, layout) = (table.layout(), Layout::new(&after.boundary, seating.as_deref(), table.far_end));
+    let spacing = if in_place { table.spacing } else { weights.stride(bits + pass.room_bits) };
+    let mut fresh = None;
+    if !in_place {
+        let len = layout.states * spacing;
+        fresh = spare.take().filter(|spare| spare.len() >= len && pass.reserve.is_some());
+        match &mut fresh {
+            Some(spare) => spare.claim(len)?,
+            None => {
+                fresh = Some(run.budget.roomy_zeros(len, (len as f64 * pass.reserve.unwrap_or(1.0)).ceil() as usize)?)
+            }
+        }
+    }
+
+    let groups = batches::groups([&before, &after], [&old_layout, &layout], program.gaps);
+    let input = Shared::new(&mut table.lanes);
+    let output = fresh.as_mut().map(|fresh| Shared::new(fresh));
+    let may_widen = weights.stride(bits + 64) > stride;
+    let is_measured = may_widen && (pass.last || weights.stride(bits + LIKELY_GROWTH) > weights.stride(table.bits));
+    let kernel = Kernel {
+        weights,
+        maps: &run.maps,
+        program: &program,
+        factors: &factors,
+        measure: is_measured.then_some(bits),
+        input: Side::new(&before, &old_layout, &program.inputs, &input, [table.stride, table.spacing], false),
+        output: Side::new(
+            &after,
+            &layout,
+            &program.outputs,
+            output.as_ref().unwrap_or(&input),
+            [stride, spacing],
+            true,
+        ),
+    };
+    let measures = batches::run(run, &kernel, &groups, share, |groups, next, scratch| {
+        // SAFETY: `batches::run` gives each group to one call.
+        dispatch!(run.settings.level, simd => unsafe { kernel.run(simd, groups, next, scratch) })
+    })?;
+    let bits = kernel.measure.map_or(bits, |bits| bits.min(sum_of_powers(&measures)));
+
+    let exits = [table.exits, table.stage_exits];
+    let lanes = fresh.unwrap_or_else(|| std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
+    if !in_place && !run.keeps_origins {
+        *spare = Some(std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
+    }
+    if pass.last {
+        *spare = None;
+    }
+    let (boundary, states, origin) =
+        (after.boundary, layout.states, run.origin(Making::Pass, [table].into_iter().chain(links)));
+    Ok(Table { seating, states, stride, ..Table::plain(boundary, exits, bits, spacing, lanes, origin) })
+}
+
+/// A piece with two slots and no exit is either crossed or not, as one link is.
+fn as_link<'t, W: Weights>(weights: &W, piece: &'t Table<W>, factors: &mut Vec<&'t [W::Lane]>) -> Link<'t> {
+    let factors = link_states(piece).map(|state| {
+        let weight = trimmed(piece.weight(state?, 0));
+        if weight == [weights.one()] {
+            return Some(Factor::One);
+        }
+        factors.push(weight);
+        (!weight.is_empty()).then_some(Factor::Listed(factors.len() as u16 - 1))
+    });
+    Link { slots: &piece.boundary, factors }
+}
+
+/// The states of such a piece when it is unused and when it is used, where it has them.
+fn link_states<W: Weights>(piece: &Table<W>) -> [Option<usize>; 2] {
+    let layout = piece.layout();
+    [0, 1].map(|digit| Some(layout.first_state(layout.key(0, digit)? + layout.key(1, digit)?)))
+}
+
+/// The bits by which the links can raise the sum of the table.
+fn growth<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> u64 {
+    let (mut window, mut growth) = (Window::new(&table.boundary), 0);
+    for (link, step) in links.iter().zip(steps) {
+        // Where a junction closes, each state has only one way to go on.
+        let one_way = window.absorb(step.slots).is_some_and(|absorption| absorption.gluing.closes_any());
+        if !one_way || step.factors.iter().flatten().any(|&factor| factor != Factor::One) {
+            growth += link.bits;
+        }
+    }
+    growth
+}
+
+/// The window that the links touch.
+fn window_of(boundary: &[Slot], steps: &[Link]) -> Window {
+    let touches = |junction| steps.iter().flat_map(|step| step.slots).any(|slot| slot.junction == junction);
+    let touched = boundary.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(touches(slot.junction)));
+    Window { boundary: boundary.into(), touched }
+}
+
+/// The onlookers keep their seats, and the window's new slots take the seats of its old ones.
+fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Seating {
+    let old = table.seating.as_deref().cloned().unwrap_or_else(|| plain_seating(&before.boundary));
+    let by_kind = |window: &Window| {
+        let mut inside: Vec<usize> = window.positions(true).collect();
+        inside.sort_by_key(|&position| window.boundary[position].kind().digits().len());
+        inside.into_iter().chain(window.positions(false).collect::<Vec<_>>())
+    };
+    let mut seating = old.clone();
+    by_kind(after).zip(by_kind(before)).for_each(|(new, was)| seating[new] = old[was]);
+    seating
+}

@@ -1,0 +1,177 @@
+//! A table as a pass sees it, and the moves of a batch between it and the scratch table.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use fearless_simd::Simd;
+
+use super::interleave::{gather, scatter};
+use super::program::{self, Digits, Program, Register};
+use super::squares;
+use crate::engine::frontier::boundary::FarEnd;
+use crate::engine::frontier::contract::layout::{Key, Layout, block_len};
+use crate::engine::frontier::contract::storage::Shared;
+use crate::engine::frontier::pattern::MAX_ENDS;
+use crate::engine::frontier::weights::Spacing;
+use crate::engine::frontier::window::Window;
+
+/// A key of the onlookers.
+#[derive(Clone, Copy)]
+pub struct Group {
+    /// The onlookers that hold an end, moved to the front of each run between gaps.
+    pub class: u32,
+    pub input: Key,
+    pub output: Key,
+}
+
+/// Groups of one class, and their place in the scratch table.
+pub struct Batch<'a> {
+    pub groups: &'a [Group],
+    pub class: u32,
+    pub registers: Registers,
+    pub spacing: Spacing,
+}
+
+/// Where the registers lie in the scratch table, in entries.
+pub struct Registers {
+    /// For each number of ends in the window: the first entry of its pool, and the entries of a register.
+    pools: [(usize, usize); MAX_ENDS + 1],
+    pub entries: usize,
+}
+
+impl Registers {
+    pub fn new(program: &Program, far_end: FarEnd, class: u32) -> Registers {
+        let mut entries = 0;
+        let pools = std::array::from_fn(|ends| {
+            let (first, registers) = (entries, program.pools.sizes[ends] as usize);
+            let len = if registers == 0 { 0 } else { block_len(far_end, ends + class.count_ones() as usize) };
+            entries += len * registers;
+            (first, len)
+        });
+        Registers { pools, entries }
+    }
+
+    #[inline(always)]
+    pub fn len(&self, register: Register) -> usize {
+        self.pools[usize::from(register.ends)].1
+    }
+
+    /// The entries that the program's additions read.
+    pub fn work(&self, program: &Program) -> usize {
+        self.pools.iter().zip(program.reads).map(|(pool, reads)| pool.1 * reads).sum()
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self, register: Register, entry: usize) -> Range<usize> {
+        let (first, len) = self.pools[usize::from(register.ends)];
+        let start = (first + register.number as usize * len) * entry;
+        start..start + len * entry
+    }
+}
+
+/// The table before a pass, or the one after it.
+pub struct Side<'a, Lane> {
+    pub layout: &'a Layout,
+    lanes: &'a Shared<'a, Lane>,
+    pub stride: usize,
+    spacing: usize,
+    is_output: bool,
+    /// Each key of the window, and its register if it has one.
+    blocks: Vec<(Key, Option<Register>)>,
+}
+
+impl<'a, Lane: Pod + Default> Side<'a, Lane> {
+    /// `registers` are sorted.
+    pub fn new(
+        window: &Window,
+        layout: &'a Layout,
+        registers: &[(Digits, Register)],
+        lanes: &'a Shared<'a, Lane>,
+        [stride, spacing]: [usize; 2],
+        is_output: bool,
+    ) -> Self {
+        let positions: Vec<usize> = window.positions(true).collect();
+        let register = |digits| registers.binary_search_by_key(&digits, |it| it.0).ok().map(|index| registers[index].1);
+        let blocks = layout.keys(positions).into_iter().zip(program::keys(window).into_iter().map(register)).collect();
+        Side { layout, lanes, stride, spacing, is_output, blocks }
+    }
+
+    #[inline(always)]
+    fn block(&self, group: &Group, key: Key, states: usize) -> Range<usize> {
+        let start =
+            self.layout.first_state(key + if self.is_output { group.output } else { group.input }) * self.spacing;
+        start..start + states * self.stride
+    }
+
+    #[inline(always)]
+    fn block_len(&self, key: Key, class: u32) -> usize {
+        block_len(self.layout.far_end, key.end_count() + class.count_ones() as usize)
+    }
+
+    /// Where the blocks of some groups of one class are in memory.
+    #[inline(always)]
+    pub fn addresses(&self, groups: &[Group]) -> impl Iterator<Item = Range<usize>> {
+        self.blocks.iter().filter(|_| !groups.is_empty()).flat_map(move |&(key, _)| {
+            let len = self.block_len(key, groups[0].class);
+            let groups = if len == 0 { &[] } else { groups };
+            groups.iter().map(move |group| self.lanes.addresses(self.block(group, key, len)))
+        })
+    }
+
+    /// # Safety
+    /// No other thread may work on any group of `batch` meanwhile.
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    pub unsafe fn load(&self, simd: impl Simd, batch: &Batch, scratch: &mut [Lane]) {
+        let (Batch { groups, registers, .. }, Spacing { stride, entry }) = (batch, batch.spacing);
+        for &(key, register) in &self.blocks {
+            let Some(register) = register.filter(|&register| registers.len(register) > 0) else { continue };
+            let (target, len) = (&mut scratch[registers.lanes(register, entry)], registers.len(register));
+            let block = std::convert::identity(
+                #[inline(always)]
+                |index: usize| {
+                    // SAFETY: the block belongs to one of the caller's groups, and is borrowed only until it is copied.
+                    unsafe { &*self.lanes.block(self.block(&groups[index], key, len)) }
+                },
+            );
+            if [stride, self.stride] == [1, 1] && squares::gather(simd, target, [len, entry], groups.len(), &block) {
+                continue;
+            }
+            if groups.len() * self.stride != entry || self.stride > stride {
+                target.fill(Lane::default());
+            }
+            gather(target, [len, entry], stride, groups.len(), block, self.stride);
+        }
+    }
+
+    /// The side has the batch's stride.
+    ///
+    /// # Safety
+    /// No other thread may work on any group of `batch` meanwhile.
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    pub unsafe fn store(&self, simd: impl Simd, batch: &Batch, scratch: &[Lane]) {
+        let (Batch { groups, registers, .. }, Spacing { stride, entry }) = (batch, batch.spacing);
+        for &(key, register) in &self.blocks {
+            let len = self.block_len(key, batch.class);
+            if len == 0 {
+                continue;
+            }
+            let block = std::convert::identity(
+                #[inline(always)]
+                |index: usize| {
+                    // SAFETY: each of the caller's groups has a block of its own, and `scatter` asks for each once.
+                    // In place, a group's output blocks are the very ones that it read.
+                    unsafe { self.lanes.block(self.block(&groups[index], key, len)) }
+                },
+            );
+            let Some(source) = register.map(|register| &scratch[registers.lanes(register, entry)]) else {
+                (0..groups.len()).for_each(|index| block(index).fill(Lane::default()));
+                continue;
+            };
+            if stride > 1 || !squares::scatter(simd, source, [len, entry], groups.len(), &block) {
+                scatter(source, [len, entry], stride, groups.len(), block);
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The table of a piece: a weight for each way that path fragments can cross its boundary.
+
+use rayon::prelude::*;
+
+use super::layout::{Layout, Seating};
+use super::origin::Origin;
+use super::storage::Storage;
+use crate::engine::frontier::boundary::{Boundary, FarEnd};
+use crate::engine::frontier::weights::Weights;
+
+/// States that one worker measures at a time.
+const MEASURED_TOGETHER: usize = 1 << 16;
+
+pub struct Table<'a, W: Weights> {
+    pub boundary: Boundary,
+    /// `None` for the plain seating.
+    pub seating: Option<Box<Seating>>,
+    pub exits: u32,
+    /// The exits of the whole stage.
+    pub stage_exits: u32,
+    pub far_end: FarEnd,
+    pub states: usize,
+    /// The weights add up to at most 2 to this power. The bound is proved, and decides the stride.
+    pub bits: u64,
+    /// The lanes of one weight.
+    pub stride: usize,
+    /// The lanes that a block may take for each of its states. Above `stride`, it leaves each block
+    /// room to widen in place.
+    pub spacing: usize,
+    pub lanes: Storage<'a, W::Lane>,
+    pub origin: Option<Box<Origin<'a, W>>>,
+    /// Of a join that has paused: what this table's blocks have given so far. Those blocks are now zero.
+    pub joined_so_far: Option<Box<Table<'a, W>>>,
+}
+
+impl<'a, W: Weights> Table<'a, W> {
+    /// A table whose weights fill `lanes` in the plain layout.
+    pub fn plain(
+        boundary: Boundary,
+        [exits, stage_exits]: [u32; 2],
+        bits: u64,
+        stride: usize,
+        lanes: Storage<'a, W::Lane>,
+        origin: Option<Box<Origin<'a, W>>>,
+    ) -> Self {
+        let (far_end, states, spacing) = (FarEnd::of(exits, stage_exits), lanes.len() / stride, stride);
+        let (seating, joined_so_far) = (None, None);
+        Table {
+            boundary,
+            seating,
+            joined_so_far,
+            exits,
+            stage_exits,
+            far_end,
+            states,
+            bits,
+            stride,
+            spacing,
+            lanes,
+            origin,
+        }
+    }
+
+    /// In the table of a link. A pruned maze has no link that cannot be used.
+    pub fn used_state(&self) -> usize {
+        self.states - 1
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout::new(&self.boundary, self.seating.as_deref(), self.far_end)
+    }
+
+    /// Whether state `i` is simply the `i`th weight of the plain layout.
+    pub fn is_plain(&self) -> bool {
+        self.seating.is_none() && self.spacing == self.stride
+    }
+
+    /// The weight of a pattern in the block that begins at state `first`.
+    #[inline(always)]
+    pub fn weight(&self, first: usize, pattern: usize) -> &[W::Lane] {
+        &self.lanes[first * self.spacing + pattern * self.stride..][..self.stride]
+    }
+
+    /// The first state of a block before which all lanes are zero. `layout` is the table's.
+    pub fn first_with_weight(&self, layout: &Layout) -> usize {
+        let lane = self.lanes[..self.states * self.spacing].iter().position(|lane| *lane != W::Lane::default());
+        lane.map_or(self.states, |lane| layout.block_of(lane / self.spacing).start)
+    }
+
+    /// Lowers `bits` to what the weights really add up to. A sweep has done so for the tables that are not plain.
+    pub fn tighten(&mut self, weights: &W) {
+        if !self.is_plain() {
+            return;
+        }
+        let lanes = &self.lanes[..self.states * self.stride];
+        let measure = |lanes: &[W::Lane]| weights.measure(lanes.chunks_exact(self.stride), self.bits);
+        let measured = if self.states > MEASURED_TOGETHER {
+            sum_of_powers(&lanes.par_chunks(MEASURED_TOGETHER * self.stride).map(measure).collect::<Vec<_>>())
+        } else {
+            measure(lanes)
+        };
+        self.bits = self.bits.min(measured);
+    }
+}
+
+/// The least `bits` for which 2 to the `bits` is at least the sum of 2 to each exponent.
+pub fn sum_of_powers(exponents: &[u64]) -> u64 {
+    let unit = exponents.iter().max().map_or(0, |top| top.saturating_sub(32));
+    let sum: u128 = exponents.iter().map(|exponent| 1 << exponent.saturating_sub(unit)).sum();
+    unit + u64::from(sum.next_power_of_two().ilog2())
+}

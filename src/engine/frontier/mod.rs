@@ -1,0 +1,146 @@
+//! The frontier engine: counts paths without visiting them, by joining tables of ever larger pieces.
+//!
+//! `network` → `plan` → `schedule` → `contract`. Each uses only those before it, and the modules of
+//! shared ideas: `boundary`, `window`, `pattern`, `weights`.
+
+mod bound;
+mod boundary;
+mod contract;
+mod count;
+mod forecast;
+mod network;
+mod pattern;
+mod plan;
+mod question;
+mod route;
+mod schedule;
+mod settings;
+mod weights;
+mod window;
+
+use std::sync::OnceLock;
+
+use crate::engine::solver::{Forecast, Question};
+use crate::numbers::rough::Rough;
+use crate::prune::Ready;
+use crate::{Error, Maze, Monitor, Options};
+use network::Network;
+use plan::{Limits, Top, Tree};
+use schedule::Schedule;
+use settings::Settings;
+use weights::{Bounded, Polynomial};
+
+/// A maze known to be this wide is beyond any machine, so it is not planned at all.
+const HOPELESS_WIDTH: usize = 36;
+/// From so many links, a search for a mesh is cheaper than planning in vain.
+const MESH_LINKS: usize = 20_000;
+
+pub(crate) struct Plan<'a> {
+    maze: &'a Maze,
+    question: Question,
+    monitor: &'a Monitor,
+    settings: Settings,
+    memory: u64,
+    threads: usize,
+    links: usize,
+    /// Without residues.
+    whole: Forecast,
+    /// `None` if there is no plan, or its tables would be too wide to index.
+    work: Option<Work>,
+    /// The forecast of what will be done.
+    cheapest: OnceLock<Forecast>,
+}
+
+struct Work {
+    network: Network,
+    tree: Tree,
+    tops: Vec<Top>,
+    schedule: Schedule,
+    /// The weights, if they must tell lengths apart.
+    polynomial: Option<Polynomial>,
+    is_pruned: bool,
+    narrow_schedule: OnceLock<Schedule>,
+    count_bits: OnceLock<usize>,
+}
+
+impl<'a> Plan<'a> {
+    /// The limit on memory only ends the search for a plan that could never fit.
+    pub fn new(ready: &'a Ready, question: Question, options: &'a Options) -> Result<Plan<'a>, Error> {
+        let (maze, gates, monitor) = (&*ready.maze, ready.gates.as_deref(), &options.monitor);
+        let (settings, memory, links) = (Settings::new(&options.tuning), options.memory_limit(), bound::links(maze));
+        // Without pruning, the wide part may be out of the start's reach.
+        let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
+        let mesh = if gates.is_some() && links >= MESH_LINKS { bound::mesh(maze, HOPELESS_WIDTH) } else { 0 };
+        let whole = forecast::unplanned(square.max(mesh), links);
+        let plan = Plan {
+            maze,
+            question,
+            monitor,
+            settings,
+            memory,
+            threads: options.thread_count(),
+            links,
+            whole,
+            work: None,
+            cheapest: OnceLock::new(),
+        };
+        if whole.width >= HOPELESS_WIDTH || forecast::planning_bytes(links) > memory as f64 || links > Rough::MAX_BITS {
+            return Ok(plan);
+        }
+        let network = Network::new(maze, gates.unwrap_or_default());
+        let polynomial = question::polynomial(maze, &network, question);
+        let limits = Limits {
+            square,
+            memory,
+            work: options.tuning.planning_seconds.unwrap_or(f64::MAX) * 1e9,
+            can_shrink: question == Question::Count && polynomial.is_none(),
+            monitor,
+        };
+        let Some((mut tree, tops)) = plan::plan(&network, limits, plan.settings.scramble)? else {
+            return Ok(Plan { whole: forecast::unplanned(HOPELESS_WIDTH, links), ..plan });
+        };
+        match (polynomial, question) {
+            (Some(weights), _) => {
+                let (per_move, most) = (64 * weights.limbs_per_move, 64 * weights.longest_stride());
+                // A path can use all but about one link of each face.
+                tree.reweigh(
+                    &tops,
+                    |link| network.links[link as usize].moves as f32,
+                    |piece, moves| (piece.bits + per_move as f32 * (moves - piece.faces())).min(most as f32),
+                );
+            }
+            (None, Question::Count | Question::Sample) => {}
+            (None, _) => tree.narrow(&tops),
+        }
+        let (schedule, is_pruned) = (Schedule::new(&tree, &tops, &plan.settings, question), gates.is_some());
+        let (narrow_schedule, count_bits) = Default::default();
+        let work = Work { network, tree, tops, schedule, polynomial, is_pruned, narrow_schedule, count_bits };
+        let whole = plan.forecast_whole(&work);
+        Ok(Plan { whole, work: (whole.width <= pattern::MAX_ENDS).then_some(work), ..plan })
+    }
+
+    pub fn fits(&self) -> bool {
+        self.work().is_ok()
+    }
+
+    /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
+    fn work(&self) -> Result<&Work, Error> {
+        self.work.as_ref().filter(|_| self.cheapest().bytes <= self.memory as f64).ok_or_else(|| self.refusal())
+    }
+
+    fn refusal(&self) -> Error {
+        let Forecast { bytes: need, lower_bound, .. } = self.cheapest();
+        Error::Memory { need, lower_bound, limit: self.memory }
+    }
+}
+
+impl Work {
+    /// For weights of one limb or less.
+    fn narrow_schedule(&self, settings: &Settings) -> &Schedule {
+        self.narrow_schedule.get_or_init(|| {
+            let mut tree = self.tree.clone();
+            tree.narrow(&self.tops);
+            Schedule::new(&tree, &self.tops, settings, Question::Count)
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! What a table and a join will cost, before either is made. Times are nanoseconds on one core.
+
+use std::sync::LazyLock;
+
+use crate::engine::frontier::boundary::{Boundary, Census, FarEnd, Gluing};
+use crate::engine::frontier::pattern;
+
+/// No plan has a longer boundary. Its table would have over 10 to the 26 states.
+pub const MAX_SLOTS: usize = 60;
+
+/// The growth of a count with each face that a piece encloses. It is at most 1, and about this on open ground.
+const BITS_PER_FACE: f32 = 0.8;
+
+const ROOMY_BYTES: f64 = 4e9;
+
+/// A join with more products is not listed as a recipe.
+pub const MAX_RECIPE: f64 = 8000.0;
+
+#[derive(Clone, Default)]
+pub struct Piece {
+    pub boundary: Boundary,
+    pub links: u32,
+    pub exits: u32,
+    /// The expected length of its weights.
+    pub bits: f32,
+    pub states: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    #[default]
+    Recipe,
+    /// One side is a link, or as good as one, and the join is a step of a pass.
+    Sweep,
+    Blocks,
+}
+
+/// By ternary slots, binary slots and fixed slots: the states with an even and with an odd number of ends.
+static STATES: LazyLock<Vec<Vec<[[f64; 2]; 3]>>> = LazyLock::new(|| {
+    // `row[k]` is the states that the slots so far have, if `k` more ends come with them.
+    let add_slot = |row: &[[f64; 2]], idle_digits: f64| -> Vec<[f64; 2]> {
+        row.windows(2).map(|pair| [0, 1].map(|parity| idle_digits * pair[0][parity] + pair[1][parity])).collect()
+    };
+    let (mut row, mut catalan) = (Vec::new(), 1.0);
+    for pairs in 0..=MAX_SLOTS / 2 + 2 {
+        row.extend([[catalan, 0.0], [0.0, catalan * (2 * pairs + 1) as f64]]);
+        catalan *= (4 * pairs + 2) as f64 / (pairs + 2) as f64;
+    }
+    let ternary_rows = std::iter::successors(Some(row), |row| Some(add_slot(row, 2.0))).take(MAX_SLOTS + 1);
+    let binary_rows = |row| std::iter::successors(Some(row), |row: &Vec<_>| Some(add_slot(row, 1.0)));
+    ternary_rows.map(|row| binary_rows(row).map_while(|row| row.first_chunk().copied()).collect()).collect()
+});
+
+/// The states of a table with at most [`MAX_SLOTS`] slots.
+pub fn states(census: Census, far_end: FarEnd) -> f64 {
+    let [even, odd] = STATES[census.ternary][census.binary][census.fixed];
+    match far_end {
+        FarEnd::Outside => even,
+        FarEnd::Either => even + odd,
+        FarEnd::Inside => odd,
+    }
+}
+
+/// The mean states in the block of a key of these slots, if so many other slots hold ends.
+pub fn mean_block(census: Census, other_ends: usize, far_end: FarEnd) -> f64 {
+    // By the number of ends, the share of the keys.
+    let mut shares = vec![1.0];
+    for end in std::iter::repeat_n(0.5, census.binary).chain(std::iter::repeat_n(1.0 / 3.0, census.ternary)) {
+        let (idle, ending) = (shares.iter().chain([&0.0]), [&0.0].into_iter().chain(&shares));
+        shares = idle.zip(ending).map(|(idle, ending)| idle * (1.0 - end) + ending * end).collect();
+    }
+    let allowed = shares.iter().zip(census.fixed + other_ends..).filter(|&(_, ends)| far_end.allows(ends));
+    allowed.map(|(share, ends)| share * pattern::count(ends.min(pattern::MAX_ENDS)) as f64).sum()
+}
+
+/// The states of a straight cut across open ground, or fewer if it is over [`MAX_SLOTS`] long.
+pub fn open_states(width: usize) -> f64 {
+    states(Census { binary: width.min(MAX_SLOTS), ..Census::default() }, FarEnd::Outside)
+}
+
+/// The size of a table of counts that add up to so many bits.
+pub fn bytes(states: f64, bits: f64) -> f64 {
+    states * 8.0 * (bits / 64.0 + 1.0).floor()
+}
+
+impl Piece {
+    pub fn link(boundary: &Boundary, exits: u32, stage_exits: u32) -> Piece {
+        let states = states(Census::of(boundary), FarEnd::of(exits, stage_exits));
+        Piece { boundary: boundary.clone(), links: 1, exits, bits: 0.0, states }
+    }
+
+    /// Becomes the union of `a` and `b`, and gives the cost of making it. `None` if they do not glue or it is too wide.
+    pub fn unite(&mut self, a: &Piece, b: &Piece, stage_exits: u32) -> Option<(f64, Method)> {
+        let gluing = Gluing::of(&a.boundary, &b.boundary)?;
+        if gluing.united_len(a.boundary.len(), b.boundary.len()) > MAX_SLOTS {
+            return None;
+        }
+        gluing.unite_into(&a.boundary, &b.boundary, &mut self.boundary);
+        (self.links, self.exits) = (a.links + b.links, a.exits + b.exits);
+        self.bits = a.bits + b.bits + BITS_PER_FACE * (gluing.shared - 1) as f32;
+        self.states = states(Census::of(&self.boundary), FarEnd::of(self.exits, stage_exits)).max(1.0);
+        let (cost, method) = self.cost_from(a, b, &gluing);
+        Some((cost * self.crowding(), method))
+    }
+
+    pub fn faces(&self) -> f32 {
+        self.bits / BITS_PER_FACE
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.boundary.len() == 2 && self.exits == 0
+    }
+
+    /// The expected bound on the sum of its weights, in bits.
+    pub fn total_bits(&self) -> f64 {
+        f64::from(self.bits) + self.boundary.len() as f64
+    }
+
+    /// Not rounded, so that the planner feels every change.
+    pub fn limbs(&self) -> f64 {
+        (self.total_bits() / 64.0 + 0.5).max(1.0)
+    }
+
+    pub fn bytes(&self) -> f64 {
+        bytes(self.states, self.total_bits())
+    }
+
+    /// A factor on the cost that is no time: it steers plans away from tables that few machines could hold.
+    pub fn crowding(&self) -> f64 {
+        1.0 + (self.states * 8.0 * self.limbs() / ROOMY_BYTES).powi(2).min(100.0)
+    }
+
+    /// The cost of taking in one link in a sweep.
+    pub fn step_cost(&self) -> f64 {
+        5000.0 + self.states * (0.3 + 0.2 * self.limbs())
+    }
+
+    /// As in any tensor network, the products of a join grow as the root of the three tables' sizes multiplied.
+    pub fn products(&self, a: &Piece, b: &Piece) -> f64 {
+        (0.7 * (a.states * b.states * self.states).sqrt()).max(a.states).max(b.states)
+    }
+
+    fn cost_from(&self, a: &Piece, b: &Piece, gluing: &Gluing) -> (f64, Method) {
+        let (large, small) = if a.states >= b.states { (a, b) } else { (b, a) };
+        let products = self.products(a, b);
+        let product = if small.bits == 0.0 { 0.15 * large.limbs() } else { product_cost(large.limbs(), small.limbs()) };
+        let clearing = 0.15 * self.states * self.limbs();
+        let general = if products <= MAX_RECIPE {
+            // Recipes of wider shapes repeat less often, so more of their making shows.
+            (100.0 + clearing + products * (2.0 + product + products / 1000.0), Method::Recipe)
+        } else {
+            let additions = large.states * 1.25f64.powi(gluing.shared as i32) * (5.0 + 0.3 * large.limbs());
+            (1e4 + 4.0 * clearing + additions + products * (8.0 + product), Method::Blocks)
+        };
+        if !small.is_link() {
+            return general;
+        }
+        let renames = gluing.shared == 1 && self.states == large.states;
+        let step = if self.states > large.states { self.step_cost() } else { large.step_cost() };
+        let scaling = if small.bits == 0.0 { 0.0 } else { 0.5 * large.states * product };
+        let sweep = if renames { 2000.0 } else { step } + scaling;
+        if sweep < general.0 { (sweep, Method::Sweep) } else { general }
+    }
+}
+
+/// The cost of multiplying numbers of so many limbs.
+pub fn product_cost(one: f64, other: f64) -> f64 {
+    let (long, short) = (one.max(other), one.min(other));
+    long * (1.0 + 0.8 * if short < 30.0 { short } else { (30.0 * short).sqrt() })
+}

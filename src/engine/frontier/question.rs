@@ -1,0 +1,169 @@
+//! The questions, each put to the same tables with other weights.
+
+use dashu_int::UBig;
+use rayon::prelude::*;
+
+use super::contract::{Contraction, Leaves, Run, Table, Tracer};
+use super::network::Network;
+use super::weights::{Bounded, Exact, Extreme, Polynomial, Rounded, Traceable, Weights, trimmed};
+use super::{Plan, route};
+use crate::control::checkpoint::Checkpoint;
+use crate::engine::solver::{Forecast, Question, Sink, Solver};
+use crate::numbers::random::Random;
+use crate::numbers::rough::Rough;
+use crate::{Error, Maze, Path};
+
+/// The most paths that are traced at once, and the most moves of them all together.
+const MOST_TRACED: usize = 4096;
+const MOST_TRACED_MOVES: usize = 1 << 26;
+/// Each worker lists the terms of every table anew, which fewer paths would not repay.
+const FEWEST_TRACED: usize = 64;
+
+/// The weights that sort paths by length, if the question needs them. A degree is the moves that are not forced.
+pub(super) fn polynomial(maze: &Maze, network: &Network, question: Question) -> Option<Polynomial> {
+    let demands = maze.demands;
+    let is_needed = match question {
+        Question::Lengths => true,
+        Question::Shortest => demands.has_min_length(),
+        Question::Longest => demands.has_max_length(),
+        _ => demands.has_min_length() || demands.has_max_length(),
+    };
+    let step = if question.goes_back() { 1 } else { maze.length_step() };
+    is_needed.then(|| Polynomial::new(network.loops(), step, *degrees(maze, network).end()))
+}
+
+/// The degrees that the rules allow.
+fn degrees(maze: &Maze, network: &Network) -> std::ops::RangeInclusive<usize> {
+    let (demands, forced) = (maze.demands, network.forced.len());
+    demands.min_length.saturating_sub(forced)..=demands.max_length.min(maze.open_cells() - 1) - forced
+}
+
+impl Solver for Plan<'_> {
+    fn forecast(&self) -> Forecast {
+        self.cheapest()
+    }
+
+    fn count(&self, checkpoint: Option<&Checkpoint>) -> Result<UBig, Error> {
+        self.total(checkpoint)
+    }
+
+    fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error> {
+        let weights = self.work()?.polynomial.as_ref().expect("the question has polynomials");
+        self.by_length(weights, &self.contract(&self.run(weights))?)
+    }
+
+    fn extreme(&self) -> Result<Option<Path>, Error> {
+        let (work, is_longest) = (self.work()?, self.question == Question::Longest);
+        let mut found = None;
+        let mut keep = |path| {
+            found = Some(path);
+            std::ops::ControlFlow::Continue(())
+        };
+        if let Some(weights) = &work.polynomial {
+            let run = self.run(weights);
+            let top = self.contract(&run)?;
+            let lengths = self.by_length(weights, &top)?;
+            if let Some((length, _)) = if is_longest { lengths.last() } else { lengths.first() } {
+                self.trace(&run, &top, (&[1], (length - work.network.forced.len()) as u32), 1, 0, &mut keep)?;
+            }
+        } else {
+            self.trace_all(if is_longest { &Extreme::LONGEST } else { &Extreme::SHORTEST }, 1, 0, &mut keep)?;
+        }
+        Ok(found.filter(|path| self.maze.demands.lengths().contains(&path.len())))
+    }
+
+    fn sample(&self, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
+        let Some(weights) = &self.work()?.polynomial else { return self.trace_all(&Exact::COUNT, count, seed, sink) };
+        let (run, (filter, degree)) = (self.run(weights), self.filter(weights)?);
+        self.trace(&run, &self.contract(&run)?, (&filter, degree), count, seed, sink)
+    }
+
+    fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
+        let Some(weights) = &self.work()?.polynomial else {
+            return self.heat_by(&Rounded, &[Rounded.one()], |value| Rough(value[0]));
+        };
+        let (filter, degree) = self.filter(weights)?;
+        self.heat_by(weights, &filter, |value| weights.number(value, degree as usize).into())
+    }
+}
+
+impl Plan<'_> {
+    fn run<'r, W: Weights>(&'r self, weights: &'r W) -> Run<'r, W> {
+        let memory = self.work.as_ref().map_or(0, |work| self.table_bytes(work, &work.schedule));
+        Run::new(weights, &self.settings, memory, self.monitor, self.question.goes_back(), None)
+    }
+
+    fn contract<'r, W: Weights>(&'r self, run: &'r Run<W>) -> Result<Table<'r, W>, Error> {
+        let work = self.work()?;
+        let top = Contraction::new(run, &work.schedule, Leaves::Links(&work.network.links), 1.0).advance()?;
+        Ok(top.expect("only a checkpoint pauses a contraction"))
+    }
+
+    pub(super) fn by_length(&self, weights: &Polynomial, top: &Table<Polynomial>) -> Result<Vec<(usize, UBig)>, Error> {
+        let (maze, network) = (self.maze, &self.work()?.network);
+        let (forced, step) = (network.forced.len(), maze.length_step());
+        let parity = maze.colour(maze.start) + maze.colour(maze.goals[0]) + forced;
+        let degrees = degrees(maze, network).filter(|degree| (degree + parity).is_multiple_of(step));
+        let lengths = degrees.map(|degree| (degree + forced, weights.number(top.weight(0, 0), degree)));
+        Ok(lengths.filter(|(_, paths)| !paths.is_zero()).collect())
+    }
+
+    /// A polynomial that moves every allowed degree to the highest, and that degree.
+    fn filter(&self, weights: &Polynomial) -> Result<(Vec<u64>, u32), Error> {
+        let (lowest, highest) = degrees(self.maze, &self.work()?.network).into_inner();
+        Ok((weights.powers(0..=highest - lowest), highest as u32))
+    }
+
+    fn trace_all<W: Traceable>(&self, weights: &W, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
+        let run = self.run(weights);
+        self.trace(&run, &self.contract(&run)?, (&[weights.one()], 0), count, seed, sink)
+    }
+
+    fn trace<W: Traceable>(
+        &self,
+        run: &Run<W>,
+        top: &Table<W>,
+        filter: (&[W::Lane], u32),
+        count: u64,
+        seed: u64,
+        sink: Sink,
+    ) -> Result<(), Error> {
+        let (maze, network) = (self.maze, &self.work()?.network);
+        if trimmed(run.weights.coefficient(&run.product(top.weight(0, 0), filter.0), filter.1)).is_empty() {
+            return Ok(());
+        }
+        let batch = (MOST_TRACED_MOVES / maze.open_cells()).clamp(1, MOST_TRACED);
+        for first in (0..count).step_by(batch) {
+            // Each path has a stream of its own, so it depends on neither the threads nor the batches.
+            let mut tracers: Vec<_> =
+                (first..count).take(batch).map(|index| Tracer::new(Random::stream(seed, index))).collect();
+            let part = tracers.len().div_ceil(rayon::current_num_threads()).max(FEWEST_TRACED);
+            let trace = |tracers: &mut [Tracer<W::Lane>]| {
+                run.trace(top, filter, tracers)?;
+                Ok(route::paths(maze, network, tracers.iter().map(|tracer| &tracer.links[..])))
+            };
+            let paths = tracers.par_chunks_mut(part).map(trace).collect::<Result<Vec<_>, Error>>()?;
+            if paths.into_iter().flatten().try_for_each(&mut *sink).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// `read` gives the number of paths in a weight that has been multiplied by `filter`.
+    fn heat_by<W: Bounded>(
+        &self,
+        weights: &W,
+        filter: &[W::Lane],
+        read: impl Fn(&[W::Lane]) -> Rough + Sync,
+    ) -> Result<Option<Vec<f64>>, Error> {
+        let run = self.run(weights);
+        let top = self.contract(&run)?;
+        let all = read(&run.product(top.weight(0, 0), filter));
+        if all.is_zero() {
+            return Ok(None);
+        }
+        let usage = run.usage(top, filter, |part| read(part).share_of(all))?;
+        Ok(Some(route::heat(self.maze, &self.work()?.network, &usage)))
+    }
+}

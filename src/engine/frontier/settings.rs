@@ -1,0 +1,69 @@
+//! The engine's thresholds. None of them changes an answer.
+
+use fearless_simd::Level;
+
+use crate::numbers::random::Random;
+use crate::{SimdLevel, Tuning};
+
+pub struct Settings {
+    pub level: Level,
+    /// The size that a batch's scratch table aims for: a good part of a core's second-level cache.
+    pub cache_bytes: usize,
+    /// A pass over fewer lanes is over before another worker could wake.
+    pub parallel_lanes: usize,
+    /// With fewer keys of its own, the larger table of a join is too little to share out by them.
+    pub few_keys: usize,
+    /// Nanoseconds of work that are worth a task.
+    pub task_cost: f64,
+    /// Nonzero: plans, methods and windows are drawn from this seed, and weights are inflated.
+    pub scramble: u64,
+    /// The only size of residue, in place of whole numbers.
+    pub residue_bits: Option<u32>,
+    /// Nanoseconds of a join after which it can pause for a checkpoint.
+    pub slice_cost: f64,
+    pub cancels_at_save: bool,
+}
+
+impl Settings {
+    pub fn new(tuning: &Tuning) -> Settings {
+        let (level, scramble) = (level(tuning.simd), tuning.frontier_scramble);
+        if scramble == 0 {
+            return Settings {
+                level,
+                cache_bytes: 400 << 10,
+                parallel_lanes: 1 << 15,
+                few_keys: 32,
+                task_cost: 1e5,
+                scramble,
+                residue_bits: tuning.residue_bits,
+                cancels_at_save: tuning.cancels_at_save,
+                slice_cost: 5e9,
+            };
+        }
+        let mut random = Random::new(scramble);
+        Settings {
+            level,
+            cache_bytes: 1 << random.below(20),
+            parallel_lanes: random.below(64),
+            few_keys: 1 << random.below(8),
+            task_cost: (1 << random.below(16)) as f64,
+            scramble,
+            residue_bits: tuning.residue_bits,
+            cancels_at_save: tuning.cancels_at_save,
+            slice_cost: (1 << (6 + random.below(12))) as f64,
+        }
+    }
+}
+
+fn level(cap: SimdLevel) -> Level {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let lower = match cap {
+        SimdLevel::Sse4 => best.as_sse4_2().map(Level::Sse4_2),
+        SimdLevel::Avx2 => best.as_avx2().map(Level::Avx2),
+        _ => None,
+    };
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lower = None;
+    if cap == SimdLevel::Baseline { Level::baseline() } else { lower.unwrap_or(best) }
+}
