@@ -40,10 +40,18 @@ fn count_prints_only_the_number() {
 }
 
 #[test]
-fn the_readme_maze_is_counted() {
-    let (status, out, _) = run("count mazes/scatter-512-40.txt", "");
-    assert_eq!(status, 0);
-    assert!(out.starts_with("702398508500016892171534") && out.len() > 2000, "{out}");
+fn help_leaves_out_the_method_where_a_command_picks_its_own() {
+    assert!(run("count --help", "").1.contains("--engine"));
+    assert!(!run("longest --help", "").1.contains("--engine"));
+    assert_eq!(run("longest - --engine dfs --no-prune", "11").1, "R\n");
+}
+
+#[test]
+fn completions_are_for_known_shells() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        assert!(run(&format!("completions {shell}"), "").1.contains("checkpoint-every"), "{shell}");
+    }
+    assert_fails("completions csh", "", 2, &["csh", "bash"]);
 }
 
 #[test]

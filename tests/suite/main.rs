@@ -21,6 +21,8 @@ mod pictures;
 mod published;
 mod questions;
 mod reading;
+#[cfg(all(feature = "cli", unix))]
+mod readme;
 mod ruled_search;
 mod rules;
 mod search_checkpoints;

@@ -1,4 +1,4 @@
-//! The command line, and the library options that it stands for.
+//! The arguments that commands share, and the library options that they stand for.
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
@@ -6,62 +6,10 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use ratmaze::{Cell, End, Engine, Format, Options, Path, ReadOptions, Rules, Scale, UBig};
+use clap::{Args, ValueEnum, ValueHint};
+use ratmaze::{Cell, End, Engine, Format, Options, Path, ReadOptions, Rules, Scale};
 
-/// Counts, lists and finds the paths through a grid maze, exactly.
-#[derive(Parser)]
-#[command(version)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Print the exact number of paths from the start to a goal
-    Count(crate::count::Request),
-    /// Print the count, from the outputs of count --shard
-    Merge(crate::merge::Request),
-    /// Print every path as its moves, one a line, in D, L, R, U order
-    List {
-        /// Stop after this many paths
-        #[arg(long, value_name = "N")]
-        limit: Option<u64>,
-        /// Begin after this many paths, which are counted and not walked
-        #[arg(long, value_name = "K", default_value = "0")]
-        skip: UBig,
-        #[command(flatten)]
-        query: Query,
-    },
-    /// Print the first path in D, L, R, U order
-    First(Query),
-    /// Print a path with the fewest moves
-    Shortest(Query),
-    /// Print a path with the most moves
-    Longest(Query),
-    /// Print each length that occurs, a tab, and the number of paths that have it
-    Lengths(Query),
-    /// Print uniformly random paths, one a line
-    Sample {
-        /// How many
-        #[arg(short = 'n', value_name = "N", default_value_t = 1)]
-        count: u64,
-        #[command(flatten)]
-        seed: Seed,
-        #[command(flatten)]
-        query: Query,
-    },
-    /// Estimate the number of paths, with a 95% interval, where it is too dear to count
-    Estimate(crate::estimate::Request),
-    /// Show how the maze was read, what pruning leaves, and what a count would cost
-    Info(Query),
-    /// Draw the maze, with a path or a heat map, in the terminal or as PNG or SVG
-    Draw(crate::draw::Request),
-    /// Print a seeded maze as rows of 1 (open) and 0 (wall)
-    #[command(subcommand, subcommand_value_name = "KIND", subcommand_help_heading = "Kinds")]
-    Generate(crate::generate::Kind),
-}
+const READING: &str = "Reading the maze";
 
 #[derive(Args)]
 pub struct Seed {
@@ -82,7 +30,7 @@ pub struct Query {
     pub input: Input,
     #[command(flatten)]
     pub work: Work,
-    /// Print JSON: one object, or one a line for list and sample; counts are strings
+    /// Print one JSON object instead of text
     #[arg(long, help_heading = "Output")]
     pub json: bool,
 }
@@ -90,22 +38,23 @@ pub struct Query {
 #[derive(Args)]
 pub struct Input {
     /// A number matrix, array literal, character map, wall drawing, Moving AI map or PNG; - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
     pub maze: PathBuf,
     /// The start: ROW,COL from 0,0 at the top left, or its symbol [default: a mark, an entrance or the top left]
-    #[arg(long, value_name = "CELL", allow_negative_numbers = true)]
+    #[arg(long, value_name = "CELL", help_heading = READING, allow_negative_numbers = true)]
     start: Option<End>,
     /// A goal: ROW,COL or its symbol; may repeat [default: the marks, an entrance or the bottom right]
-    #[arg(long = "goal", value_name = "CELL", allow_negative_numbers = true)]
+    #[arg(long = "goal", value_name = "CELL", help_heading = READING, allow_negative_numbers = true)]
     goals: Vec<End>,
     /// Comma-separated symbols that are walls; every other is then open [default: 0, or # and blocks]
-    #[arg(long = "wall", value_name = "SYMBOLS", value_delimiter = ',', allow_negative_numbers = true)]
-    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long = "wall", value_name = "SYMBOLS", help_heading = READING, value_delimiter = ',')]
+    #[arg(allow_negative_numbers = true, value_parser = NonEmptyStringValueParser::new())]
     walls: Vec<String>,
     /// Pixels or characters to a cell, for a maze that is drawn enlarged
-    #[arg(long, value_name = "N|HxW")]
+    #[arg(long, value_name = "N|HxW", help_heading = READING)]
     scale: Option<Scale>,
     /// The format [default: detected from the content]
-    #[arg(long, value_name = "NAME", value_parser = format_parser())]
+    #[arg(long, value_name = "NAME", help_heading = READING, value_parser = format_parser())]
     format: Option<Format>,
     #[command(flatten)]
     pub rules: RuleArgs,
@@ -176,7 +125,7 @@ pub struct Work {
     /// Threads to work on [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Memory that a count or a listing may use, such as 500MB or 8GiB [default: most of what is available]
+    /// Memory to keep within, such as 500MB or 8GiB [default: most of what is available]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
 }

@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use ratmaze::Error;
 
-use crate::report::size;
+use crate::units::size;
 
 const NO_PATH: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -44,9 +44,9 @@ impl Failure {
     pub fn status(&self) -> ExitCode {
         ExitCode::from(match self {
             Failure::Read(_, Error::TooLarge { .. })
-            | Failure::Work(Error::TooLarge { .. } | Error::Memory { .. } | Error::Threads { .. }) => PAST_LIMIT,
-            Failure::Work(Error::TooLargeToDraw { .. }) => PAST_LIMIT,
-            Failure::Estimate(_) => PAST_LIMIT,
+            | Failure::Work(Error::TooLarge { .. } | Error::TooLargeToDraw { .. })
+            | Failure::Work(Error::Memory { .. } | Error::Threads { .. })
+            | Failure::Estimate(_) => PAST_LIMIT,
             Failure::NoPath(_) => NO_PATH,
             Failure::Work(Error::Cancelled) => INTERRUPTED,
             _ => BAD_INPUT,
@@ -84,22 +84,31 @@ impl fmt::Display for Failure {
                     size(need),
                     size(limit as f64)
                 )?;
-                f.write_str(if matches!(self, Failure::Estimate(_)) { "allow more with --memory if the machine has it" } else if need > BEYOND_ANY_MACHINE {
-                    "no machine can count so wide a maze exactly, but `ratmaze estimate` gives the count with an interval, and a --max-length near the shortest is cheap"
-                } else {
-                    "allow more with --memory if the machine has it, or get the count with an interval from `ratmaze estimate`"
+                f.write_str(match self {
+                    Failure::Estimate(_) => "allow more with --memory if the machine has it",
+                    _ if need > BEYOND_ANY_MACHINE => {
+                        "no machine can count so wide a maze exactly, but `ratmaze estimate` gives the count with an \
+                         interval, and a --max-length near the shortest is cheap"
+                    }
+                    _ => {
+                        "allow more with --memory if the machine has it, or get the count with an interval from \
+                         `ratmaze estimate`"
+                    }
                 })
             }
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
             Failure::Estimate(error) => {
                 write!(
                     f,
-                    "{error}; more --time or --samples may give one, unless narrow doors force most paths to leave out whole rooms"
+                    "{error}; more --time or --samples may give one, unless narrow doors force most paths to \
+                     leave out whole rooms"
                 )
             }
-            Failure::Work(error @ Error::Checkpoint { cause, .. }) => {
-                write!(f, "{error}; {}", checkpoint_advice(cause))
-            }
+            Failure::Work(error @ Error::Checkpoint { .. }) => write!(
+                f,
+                "{error}; if that cannot be mended, start afresh: give --checkpoint another directory that has room, \
+                 or wait for any count that uses it and move it away"
+            ),
             Failure::Work(Error::Cancelled) => f.write_str("stopped; the same command resumes from the last save"),
             Failure::Work(error) => error.fmt(f),
             Failure::NoShard(name) => write!(f, "{name} is empty, so its shard did not finish; run that shard again"),
@@ -107,15 +116,5 @@ impl fmt::Display for Failure {
             Failure::Save(name, error) => write!(f, "cannot write {name}: {error}"),
             Failure::Usage(cause) => f.write_str(cause),
         }
-    }
-}
-
-fn checkpoint_advice(cause: &str) -> &'static str {
-    if cause.starts_with("cannot be written") {
-        "see that its directory is writable and has room, then run the same command again"
-    } else if cause.starts_with("is in use") {
-        "wait for that one to end, or give --checkpoint another directory"
-    } else {
-        "to start afresh, move it away or give --checkpoint another directory"
     }
 }

@@ -7,7 +7,7 @@ use ratmaze::Reading;
 
 use crate::args::Input;
 use crate::failure::Failure;
-use crate::{output, report};
+use crate::{describe, output};
 
 /// Reads the maze. On a terminal it also tells how, so that a wrong default is seen at once.
 pub fn load(input: &Input) -> Result<Reading, Failure> {
@@ -15,7 +15,7 @@ pub fn load(input: &Input) -> Result<Reading, Failure> {
     let mut reading = ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))?;
     reading.maze.set_rules(&input.rules.rules())?;
     if io::stderr().is_terminal() {
-        output::tell(report::reading_line(&reading));
+        output::tell(describe::reading_line(&reading));
     }
     Ok(reading)
 }

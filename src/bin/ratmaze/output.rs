@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use ratmaze::Path;
 
 use crate::failure::Failure;
-use crate::report;
 
 /// Prints lines of moves as they are, or as JSON, until a write fails.
 pub struct PathPrinter {
@@ -28,7 +27,7 @@ impl PathPrinter {
         if let Some(json) = &mut self.json {
             json.clear();
             for line in lines.split_inclusive(|&byte| byte == b'\n') {
-                report::push_path_json(json, line.trim_ascii_end());
+                push_path_json(json, line.trim_ascii_end());
             }
         }
         match self.outcome.insert(write(self.json.as_deref().unwrap_or(lines))) {
@@ -36,6 +35,13 @@ impl PathPrinter {
             Err(_) => ControlFlow::Break(()),
         }
     }
+}
+
+/// Appends a path's object. Its letters need no escapes, and a listing has no time for a serialiser.
+fn push_path_json(out: &mut Vec<u8>, letters: &[u8]) {
+    write!(out, r#"{{"length":{},"path":""#, letters.len()).expect("a vector takes any write");
+    out.extend_from_slice(letters);
+    out.extend_from_slice(b"\"}\n");
 }
 
 pub fn print(result: &str) -> Result<(), Failure> {

@@ -8,6 +8,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use ratmaze::Monitor;
 
+use crate::units;
+
 /// Work that ends sooner shows no bar.
 const QUIET: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
@@ -40,7 +42,7 @@ fn draw(monitor: &Monitor, ended: &Receiver<()>) {
         bar.set_position((done * STEPS as f64) as u64);
         // The mean rate so far: progress comes in bursts, which would make a recent rate swing.
         let left = bar.elapsed().as_secs_f64() * (1.0 - done) / done;
-        bar.set_message(if done > 0.0 { format!(", about {} left", crate::report::time(left)) } else { String::new() });
+        bar.set_message(if done > 0.0 { format!(", about {} left", units::time(left)) } else { String::new() });
         if !is_counting(REDRAW) {
             return bar.finish_and_clear();
         }

@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
-use ratmaze::{Checkpoints, Options};
+use clap::{Args, ValueHint};
+use ratmaze::{Checkpoints, Options, Shard, UBig};
+use serde_json::json;
 
 use crate::args::Query;
 use crate::failure::Failure;
 use crate::input::load;
+use crate::no_path::why_none;
 use crate::output::{print, tell};
-use crate::{progress, report, signals, why_none};
+use crate::{progress, signals};
 
 const HEADING: &str = "Long runs";
 
@@ -19,7 +21,7 @@ pub struct Request {
     #[command(flatten)]
     query: Query,
     /// Save progress in this directory, so that the same command resumes after Ctrl-C or a kill
-    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = HEADING)]
     checkpoint: Option<PathBuf>,
     /// The time between saves, such as 30s or 10min [default: 2min]
     #[arg(long, value_name = "DURATION", help_heading = HEADING, requires = "checkpoint")]
@@ -53,12 +55,22 @@ pub fn run(request: &Request) -> Result<(), Failure> {
     if let Some((index, of)) = request.shard {
         let shard =
             progress::show_during(&options.monitor, || ratmaze::count_shard(&reading.maze, &options, index, of))?;
-        return print(&if json { report::shard_json(&shard) } else { shard.to_string() });
+        return print(&if json { shard_json(&shard) } else { shard.to_string() });
     }
     let paths = progress::show_during(&options.monitor, || ratmaze::count(&reading.maze, &options))?;
-    let no_path = paths.is_zero().then(|| why_none(&reading));
+    print_count(&paths, || why_none(&reading), json)
+}
+
+/// Prints a count and, if it is zero, tells why.
+pub fn print_count(paths: &UBig, why_none: impl FnOnce() -> String, as_json: bool) -> Result<(), Failure> {
+    let no_path = paths.is_zero().then(why_none);
     if let Some(reason) = &no_path {
         tell(Failure::NoPath(reason.clone()));
     }
-    print(&report::count(&paths, no_path, json))
+    let count = paths.to_string();
+    print(&if as_json { json!({ "count": count, "no_path": no_path }).to_string() } else { count })
+}
+
+fn shard_json(shard: &Shard) -> String {
+    json!({ "index": shard.index(), "of": shard.of(), "shard": shard.to_string() }).to_string()
 }

@@ -12,7 +12,8 @@ use same_file::Handle;
 use crate::args::Query;
 use crate::failure::Failure;
 use crate::input::load;
-use crate::{no_path, output, progress};
+use crate::no_path::no_path;
+use crate::{output, progress};
 
 #[derive(Args)]
 #[command(mut_arg("json", |json| json.help("With --heat, print the shares as JSON rows instead of a picture")))]

@@ -6,8 +6,9 @@ use clap::Args;
 use ratmaze::{Error, Shard};
 use serde_json::Value;
 
+use super::count::print_count;
 use crate::failure::Failure;
-use crate::{input, output, report};
+use crate::input;
 
 /// Shards do not hold the maze, so they cannot give a better reason.
 const NO_PATH: &str = "the shards found none; info on the maze may tell why";
@@ -29,11 +30,7 @@ pub fn run(Request { files, json }: &Request) -> Result<(), Failure> {
     }
     let (names, shards): (Vec<_>, Vec<_>) = shards.into_iter().unzip();
     let paths = ratmaze::merge(&names.iter().map(String::as_str).zip(shards).collect::<Vec<_>>())?;
-    let no_path = paths.is_zero().then(|| NO_PATH.to_owned());
-    if let Some(reason) = &no_path {
-        output::tell(Failure::NoPath(reason.clone()));
-    }
-    output::print(&report::count(&paths, no_path, *json))
+    print_count(&paths, || NO_PATH.to_owned(), *json)
 }
 
 /// Each shard with the name of its place.

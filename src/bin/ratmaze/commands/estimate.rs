@@ -9,8 +9,9 @@ use serde_json::json;
 use crate::args::{Query, Seed};
 use crate::failure::Failure;
 use crate::input::load;
+use crate::no_path::no_path;
 use crate::output::{print, tell};
-use crate::{no_path, progress};
+use crate::progress;
 
 #[derive(Args)]
 pub struct Request {
