@@ -1,0 +1,113 @@
+"""Checks the arguments, and puts them in the form that the native module takes."""
+
+import numbers
+import operator
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any, SupportsIndex, TypeAlias, TypedDict
+
+from . import _ratmaze
+
+Cell: TypeAlias = tuple[int, int]
+Symbol: TypeAlias = str | float
+Place: TypeAlias = Sequence[int] | Symbol
+Budget: TypeAlias = tuple[int | None, int | None]
+
+MOST_THREADS = 1024
+
+
+class Keywords(TypedDict, total=False):
+    """What every question about a maze takes: the rules that a path must obey, and what the answer may use."""
+
+    min_length: int | None
+    """The fewest moves."""
+    max_length: int | None
+    """The most moves."""
+    cover: bool
+    """Whether a path must visit every open cell."""
+    via: Sequence[int] | Iterable[Sequence[int]] | None
+    """A cell or several that a path must visit, in any order."""
+    moves: str | None
+    """The moves that a path may make, such as "DR"."""
+    threads: int | None
+    """By default one a core."""
+    memory: int | None
+    """Bytes. By default most of what is available."""
+
+
+def question(maze: _ratmaze.Maze, keywords: Keywords) -> tuple[_ratmaze.Maze, Budget]:
+    """`maze` under the rules among `keywords`, and the threads and memory among them."""
+    for name in keywords:
+        if name not in Keywords.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {name!r}; there are {', '.join(Keywords.__annotations__)}")
+    least = optional_whole("min_length", keywords.get("min_length")) or 0
+    most = optional_whole("max_length", keywords.get("max_length"))
+    if most is not None and least > most:
+        raise ValueError(f"min_length, {least}, is above max_length, {most}")
+    cover, moves, via = keywords.get("cover", False), keywords.get("moves"), keywords.get("via")
+    if cover not in (False, True):
+        raise TypeError(f"cover must be True or False, not {cover!r}")
+    if not isinstance(moves, str | None):
+        raise TypeError(f'moves must be a string such as "DR", not {type(moves).__name__}')
+    stops = [] if via is None else [cell("via", stop) for stop in one_or_many(via)]
+    if least or most is not None or cover or stops or moves is not None:
+        maze = maze.with_rules(least, most, bool(cover), stops, "DLRU" if moves is None else moves)
+    threads = optional_whole("threads", keywords.get("threads"), 1, MOST_THREADS)
+    return maze, (threads, optional_whole("memory", keywords.get("memory")))
+
+
+def whole(name: str, value: object, least: int = 0, most: int = 2**64 - 1) -> int:
+    if not isinstance(value, int | SupportsIndex):
+        raise TypeError(f"{name} must be an int, not {type(value).__name__}")
+    number = operator.index(value)
+    if not least <= number <= most:
+        raise ValueError(f"{name} must be at least {least}" if number < least else f"{name} must be at most {most}")
+    return number
+
+
+def optional_whole(name: str, value: object, least: int = 0, most: int = 2**64 - 1) -> int | None:
+    return None if value is None else whole(name, value, least, most)
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbits(64) if seed is None else whole("seed", seed)
+
+
+def is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def one_or_many(value: Any) -> list[Any]:
+    """The places in `value`. Bare numbers are the row and the column of one."""
+    if not is_collection(value):
+        return [value]
+    items = list(value)
+    return [items] if items and all(isinstance(item, numbers.Number) for item in items) else items
+
+
+def cell(name: str, value: Any) -> Cell:
+    if not is_collection(value) or isinstance(value, set | frozenset | dict):
+        raise TypeError(f"{name} takes a cell as (row, col), not {type(value).__name__}")
+    parts = list(value)
+    if len(parts) != 2:
+        raise ValueError(f"{name} takes a cell as (row, col), but this has length {len(parts)}")
+    return whole(f"the row of {name}", parts[0]), whole(f"the column of {name}", parts[1])
+
+
+def place(name: str, value: object) -> Cell | str:
+    return cell(name, value) if is_collection(value) else symbol(name, value)
+
+
+def symbol(name: str, value: Any) -> str:
+    """`value` as a file would spell it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, numbers.Integral) or getattr(value, "dtype", None) == "bool":
+        return str(int(value))
+    if isinstance(value, numbers.Complex) and value.imag == 0:
+        value = value.real
+    if isinstance(value, numbers.Number):
+        return str(value)
+    raise TypeError(f"{name} must be a number or a string, not {type(value).__name__}")

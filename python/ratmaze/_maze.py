@@ -1,0 +1,197 @@
+"""A maze, and the questions that it answers."""
+
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from . import _arguments, _grid, _ratmaze
+from ._arguments import Cell, Keywords, Place, Symbol, question
+from ._drawing import Drawing
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """An estimate of a count, in decimal logarithms. They are minus infinity if there is no path."""
+
+    log10: float
+    log10_low: float
+    """The lower end of the 95% interval."""
+    log10_high: float
+    """The upper end."""
+    exact: int | None
+    """The count, if it was cheap enough to make."""
+
+
+class Maze:
+    """A grid maze with a start and one or more goals. It never changes, so threads may share it.
+
+    A path is a string of the moves D, L, R and U. It visits no cell twice, and ends at the first goal that it enters.
+
+    Every question takes these keywords:
+        min_length, max_length: Only paths with at least, or at most, so many moves.
+        cover: Only paths that visit every open cell.
+        via: Only paths that visit this cell, or all of these.
+        moves: Only paths of these moves, such as "DR".
+        threads: By default one a core.
+        memory: The bytes that it may use, past which it raises MemoryError. By default most of what is available.
+    """
+
+    def __init__(
+        self,
+        grid: str | bytes | Iterable[Any],
+        start: Place | None = None,
+        goal: Place | Iterable[Place] | None = None,
+        wall: Symbol | Iterable[Symbol] | None = None,
+        *,
+        format: str | None = None,
+        scale: int | tuple[int, int] | None = None,
+    ) -> None:
+        """Takes a copy of `grid`, in which 1 is open and 0 is a wall. Raises ValueError if it is no maze.
+
+        Args:
+            grid: Nested lists or tuples, an array, a list of strings, or the text or bytes of a file.
+            start: A cell as (row, col), or the symbol that marks it. By default as in a file: a mark, else the
+                top left.
+            goal: A cell, a symbol or a list of cells. By default as in a file: marks, else the bottom right.
+            wall: The symbol or symbols of the walls. Every other symbol is then open.
+            format: The format of text or bytes, in place of the detected one.
+            scale: The pixels or characters to a cell of an enlarged maze, as a number or (height, width).
+        """
+        goals = [] if goal is None else [_arguments.place("goal", each) for each in _arguments.one_or_many(goal)]
+        symbols: Any = [] if wall is None else wall if _arguments.is_collection(wall) else [wall]
+        walls = [_arguments.symbol("wall", each) for each in symbols]
+        for name, given, found in [("goal", goal, goals), ("wall", wall, walls)]:
+            if given is not None and not found:
+                raise ValueError(f"{name} is empty; leave it out for the default")
+        begin = None if start is None else _arguments.place("start", start)
+        sides = scale if isinstance(scale, tuple | list) else [scale]
+        size = None if scale is None else "x".join(str(_arguments.whole("scale", side, 1)) for side in sides)
+        if isinstance(grid, os.PathLike):
+            raise TypeError("grid is a path; read a file with Maze.read")
+        if isinstance(grid, str | bytes):
+            data = grid.encode() if isinstance(grid, str) else grid
+            self._maze = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
+            return
+        if format is not None:
+            raise ValueError("format applies only to text and files")
+        data, format = _grid.spell(grid)
+        try:
+            self._maze = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
+        except ValueError as error:
+            raise ValueError(re.sub(r"^line (\d+)", lambda line: f"grid[{int(line[1]) - 1}]", str(error))) from None
+
+    @classmethod
+    def read(
+        cls,
+        path: str | os.PathLike[str],
+        start: Place | None = None,
+        goal: Place | Iterable[Place] | None = None,
+        wall: Symbol | Iterable[Symbol] | None = None,
+        *,
+        format: str | None = None,
+        scale: int | tuple[int, int] | None = None,
+    ) -> Self:
+        """Reads a text file or a PNG. The other arguments are those of `Maze`."""
+        return cls(Path(path).read_bytes(), start, goal, wall, format=format, scale=scale)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and columns."""
+        return self._maze.shape()
+
+    @property
+    def start(self) -> Cell:
+        """Where every path begins."""
+        return self._maze.start()
+
+    @property
+    def goals(self) -> list[Cell]:
+        """The goals, in reading order."""
+        return self._maze.goals()
+
+    def count(self, **keywords: Unpack[Keywords]) -> int:
+        """The exact number of paths."""
+        maze, budget = question(self._maze, keywords)
+        return maze.count(budget)
+
+    def paths(self, **keywords: Unpack[Keywords]) -> Iterator[str]:
+        """Every path, in alphabetical order. The search runs a bounded way ahead, until the iterator is dropped."""
+        maze, budget = question(self._maze, keywords)
+        return maze.paths(budget)
+
+    def first(self, **keywords: Unpack[Keywords]) -> str | None:
+        """The first path in alphabetical order, or None if there is none."""
+        maze, budget = question(self._maze, keywords)
+        return maze.first(budget)
+
+    def shortest(self, **keywords: Unpack[Keywords]) -> str | None:
+        """A path with the fewest moves, or None if there is none."""
+        maze, budget = question(self._maze, keywords)
+        return maze.shortest(budget)
+
+    def longest(self, **keywords: Unpack[Keywords]) -> str | None:
+        """A path with the most moves, or None if there is none."""
+        maze, budget = question(self._maze, keywords)
+        return maze.longest(budget)
+
+    def lengths(self, **keywords: Unpack[Keywords]) -> dict[int, int]:
+        """Each length that some path has, ascending, with the number of such paths."""
+        maze, budget = question(self._maze, keywords)
+        return dict(maze.lengths(budget))
+
+    def sample(self, n: int = 1, seed: int | None = None, **keywords: Unpack[Keywords]) -> list[str]:
+        """`n` independent, uniformly random paths, or none if there are none. One `seed` gives the same paths."""
+        maze, budget = question(self._maze, keywords)
+        return maze.sample(budget, _arguments.whole("n", n), _arguments.seed_or_new(seed))
+
+    def estimate(
+        self,
+        time: float | None = None,
+        samples: int | None = None,
+        seed: int | None = None,
+        **keywords: Unpack[Keywords],
+    ) -> Estimate:
+        """Estimates a count that is too dear to make, in about `time` seconds (10 by default) or from `samples`.
+
+        With `samples`, one `seed` gives one result. Raises RuntimeError rather than give an interval that cannot be
+        trusted.
+        """
+        if time is not None and samples is not None:
+            raise ValueError("give time or samples, not both")
+        if time is not None and not hasattr(time, "__float__"):
+            raise TypeError(f"time must be a number of seconds, not {type(time).__name__}")
+        if time is not None and not 0 < time < math.inf:
+            raise ValueError("time must be a positive, finite number of seconds")
+        samples = _arguments.optional_whole("samples", samples, 1)
+        maze, budget = question(self._maze, keywords)
+        return Estimate(*maze.estimate(budget, time, samples, _arguments.seed_or_new(seed)))
+
+    def heat(self, **keywords: Unpack[Keywords]) -> list[list[float]] | None:
+        """For each cell, row by row, the share of all paths that visit it. None if there is no path."""
+        maze, budget = question(self._maze, keywords)
+        shares, width = maze.heat(budget), self.shape[1]
+        return None if shares is None else [shares[at : at + width] for at in range(0, len(shares), width)]
+
+    def cells(self, path: str) -> list[Cell]:
+        """The start, then the cell after each move. Raises ValueError if `path` cannot be walked in this maze."""
+        return self._maze.cells(path)
+
+    def draw(self, path: str | None = None, heat: Iterable[Iterable[float]] | None = None) -> Drawing:
+        """A picture of the maze, with a path on top and the colours of a `heat()` below if they are given."""
+        return Drawing(self._maze, path, heat)
+
+    def __repr__(self) -> str:
+        (height, width), goals = self.shape, self.goals
+        return f"<ratmaze.Maze of {height} x {width} from {self.start} to " + (
+            f"{goals[0]}>" if len(goals) == 1 else f"{len(goals)} goals>"
+        )
+
+    def _repr_svg_(self) -> str | None:
+        return self.draw()._repr_svg_()
+
+    def _repr_png_(self) -> bytes | None:
+        return self.draw()._repr_png_()

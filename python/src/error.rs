@@ -1,0 +1,25 @@
+//! The library's errors as exceptions, with advice that names Python's arguments.
+
+use pyo3::PyErr;
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use ratmaze::Error;
+
+pub fn exception(error: Error) -> PyErr {
+    let advice = match &error {
+        Error::UnknownSymbol { .. } => "; name the walls with wall=, and every other symbol is open",
+        Error::AmbiguousWall => "; say which is meant with wall=1 or wall=0",
+        Error::UnknownEnd { .. } => "; give the ends with start=(row, col) and goal=(row, col)",
+        Error::Enlarged { .. } => "; give that as scale=, or scale=1 to take the maze as it is",
+        Error::UnevenScale => "; crop or resize it, or give scale=1 to take it as it is",
+        Error::Memory { .. } => "; raise memory=, or for a count try estimate()",
+        Error::Unreliable { .. } => "; raise time= or samples=",
+        Error::Threads { .. } => "; lower threads=",
+        _ => "",
+    };
+    let message = format!("{error}{advice}").replace("with --format", "with format=");
+    match error {
+        Error::Memory { .. } => PyMemoryError::new_err(message),
+        Error::Unreliable { .. } | Error::Threads { .. } | Error::Cancelled => PyRuntimeError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
+}

@@ -1,0 +1,206 @@
+//! The library's calls on a maze, in Python's types.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyInt};
+use ratmaze::{Cell, Effort, End, Error, Options, Path, Picture, ReadOptions, Rules, UBig};
+
+use crate::error::exception;
+use crate::paths::Paths;
+use crate::wait::{Budget, interruptibly};
+
+/// Up to this many cells, linear work is over too soon to need a thread that Ctrl-C can stop.
+const QUICK_CELLS: usize = 1 << 20;
+
+type Pair = (usize, usize);
+type Int<'py> = Bound<'py, PyAny>;
+
+#[derive(FromPyObject)]
+enum Place {
+    Symbol(String),
+    Cell(usize, usize),
+}
+
+impl From<Place> for End {
+    fn from(place: Place) -> End {
+        match place {
+            Place::Symbol(symbol) => End::Symbol(symbol),
+            Place::Cell(row, col) => End::Cell(Cell::new(row, col)),
+        }
+    }
+}
+
+#[pyclass(frozen, module = "ratmaze._ratmaze")]
+pub struct Maze {
+    maze: ratmaze::Maze,
+    has_rules: bool,
+}
+
+#[pymethods]
+impl Maze {
+    #[staticmethod]
+    fn read(
+        py: Python<'_>,
+        data: &[u8],
+        start: Option<Place>,
+        goals: Vec<Place>,
+        walls: Vec<String>,
+        format: Option<&str>,
+        scale: Option<&str>,
+    ) -> PyResult<Maze> {
+        let options = ReadOptions {
+            format: format.map(str::parse).transpose().map_err(exception)?,
+            scale: scale.map(str::parse).transpose().map_err(exception)?,
+            walls,
+            start: start.map(End::from),
+            goals: goals.into_iter().map(End::from).collect(),
+        };
+        let reading = py.detach(|| ratmaze::read(data, &options)).map_err(exception)?;
+        Ok(Maze { maze: reading.maze, has_rules: false })
+    }
+
+    fn with_rules(
+        &self,
+        min_length: usize,
+        max_length: Option<usize>,
+        cover: bool,
+        via: Vec<Pair>,
+        moves: &str,
+    ) -> PyResult<Maze> {
+        let moves = moves.parse::<Path>().ok().filter(|letters| !letters.is_empty());
+        let moves = moves.ok_or_else(|| PyValueError::new_err("moves must be one or more of D, L, R and U"))?;
+        let via = via.into_iter().map(|(row, col)| Cell::new(row, col)).collect();
+        let mut maze = self.maze.clone();
+        maze.set_rules(&Rules { min_length, max_length, cover, via, moves: moves.moves().into() })
+            .map_err(exception)?;
+        Ok(Maze { maze, has_rules: true })
+    }
+
+    fn shape(&self) -> Pair {
+        (self.maze.height(), self.maze.width())
+    }
+
+    fn start(&self) -> Pair {
+        pair(self.maze.start())
+    }
+
+    fn goals(&self) -> Vec<Pair> {
+        self.maze.goals().map(pair).collect()
+    }
+
+    fn cells(&self, path: &str) -> PyResult<Vec<Pair>> {
+        let path: Path = path.parse().map_err(exception)?;
+        // Laying a path on a picture is how the library checks it against the walls.
+        Picture::new(&self.maze).with_path(&path).map_err(exception)?;
+        Ok(path.cells(self.maze.start()).map(pair).collect())
+    }
+
+    fn count<'py>(&self, py: Python<'py>, budget: Budget) -> PyResult<Int<'py>> {
+        int(py, &interruptibly(py, budget, |options| ratmaze::count(&self.maze, options))?)
+    }
+
+    fn paths(&self, budget: Budget) -> Paths {
+        Paths::new(self.maze.clone(), budget)
+    }
+
+    fn first(&self, py: Python<'_>, budget: Budget) -> PyResult<Option<String>> {
+        self.find(py, budget, ratmaze::first)
+    }
+
+    fn shortest(&self, py: Python<'_>, budget: Budget) -> PyResult<Option<String>> {
+        self.find(py, budget, ratmaze::shortest)
+    }
+
+    fn longest(&self, py: Python<'_>, budget: Budget) -> PyResult<Option<String>> {
+        Ok(interruptibly(py, budget, |options| ratmaze::longest(&self.maze, options))?.map(|path| path.to_string()))
+    }
+
+    fn lengths<'py>(&self, py: Python<'py>, budget: Budget) -> PyResult<Vec<(usize, Int<'py>)>> {
+        let lengths = interruptibly(py, budget, |options| ratmaze::lengths(&self.maze, options))?;
+        lengths.iter().map(|(length, paths)| Ok((*length, int(py, paths)?))).collect()
+    }
+
+    fn sample(&self, py: Python<'_>, budget: Budget, n: u64, seed: u64) -> PyResult<Vec<String>> {
+        let mut paths = Vec::new();
+        let keep = |path: Path| {
+            paths.push(path.to_string());
+            ControlFlow::Continue(())
+        };
+        interruptibly(py, budget, |options| ratmaze::sample(&self.maze, options, n, seed, keep))?;
+        Ok(paths)
+    }
+
+    fn estimate<'py>(
+        &self,
+        py: Python<'py>,
+        budget: Budget,
+        time: Option<f64>,
+        samples: Option<u64>,
+        seed: u64,
+    ) -> PyResult<(f64, f64, f64, Option<Int<'py>>)> {
+        let time = time.map(|seconds| Effort::Time(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)));
+        let effort = samples.map(Effort::Samples).or(time).unwrap_or_default();
+        let found = interruptibly(py, budget, |options| ratmaze::estimate(&self.maze, options, effort, seed))?;
+        let exact = found.exact.map(|exact| int(py, &exact)).transpose()?;
+        Ok((found.log10, found.log10_low, found.log10_high, exact))
+    }
+
+    fn heat(&self, py: Python<'_>, budget: Budget) -> PyResult<Option<Vec<f64>>> {
+        interruptibly(py, budget, |options| ratmaze::heat(&self.maze, options))
+    }
+
+    fn text(&self, py: Python<'_>, path: Option<&str>, heat: Option<Vec<f64>>) -> PyResult<String> {
+        py.detach(|| self.picture(path, heat)?.text(false)).map_err(exception)
+    }
+
+    fn svg(&self, py: Python<'_>, path: Option<&str>, heat: Option<Vec<f64>>) -> PyResult<String> {
+        py.detach(|| self.picture(path, heat)?.svg()).map_err(exception)
+    }
+
+    fn png(&self, py: Python<'_>, path: Option<&str>, heat: Option<Vec<f64>>) -> PyResult<Vec<u8>> {
+        py.detach(|| self.picture(path, heat)?.png()).map_err(exception)
+    }
+
+    fn check_picture(&self, path: Option<&str>, heat: Option<Vec<f64>>) -> PyResult<()> {
+        self.picture(path, heat).map(drop).map_err(exception)
+    }
+}
+
+impl Maze {
+    /// For a search that is linear without rules.
+    fn find(
+        &self,
+        py: Python<'_>,
+        budget: Budget,
+        search: fn(&ratmaze::Maze, &Options) -> Result<Option<Path>, Error>,
+    ) -> PyResult<Option<String>> {
+        let work = |options: &Options| Ok(search(&self.maze, options)?.map(|path| path.to_string()));
+        if self.has_rules || self.maze.height() * self.maze.width() > QUICK_CELLS {
+            return interruptibly(py, budget, work);
+        }
+        py.detach(|| work(&Options::default())).map_err(exception)
+    }
+
+    fn picture(&self, path: Option<&str>, heat: Option<Vec<f64>>) -> Result<Picture<'_>, Error> {
+        let mut picture = Picture::new(&self.maze);
+        if let Some(path) = path {
+            picture = picture.with_path(&path.parse()?)?;
+        }
+        if let Some(heat) = heat {
+            picture = picture.with_heat(&heat)?;
+        }
+        Ok(picture)
+    }
+}
+
+fn pair(cell: Cell) -> Pair {
+    (cell.row, cell.col)
+}
+
+/// By way of bytes, as Python limits the digits that it parses.
+fn int<'py>(py: Python<'py>, number: &UBig) -> PyResult<Int<'py>> {
+    py.get_type::<PyInt>().call_method1("from_bytes", (PyBytes::new(py, &number.to_le_bytes()), "little"))
+}
