@@ -96,7 +96,7 @@ def main() -> None:
         count(binary, 18, runs),
         paths(runs),
         shortest(binary, "looped", ["looped"], runs),
-        shortest(binary, "30% scattered", ["scatter", "--walls", "30", "--connected"], runs),
+        shortest(binary, "30% scattered", ["scatter", "--wall-percent", "30"], runs),
     ]
     sys.exit(0 if all(met) else "a ratio missed its target")
 

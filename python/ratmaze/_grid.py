@@ -8,6 +8,8 @@ from ._arguments import is_collection, symbol
 
 # A packed row of fewer digits could be taken for a number, such as a size above the maze.
 LEAST_PACKED_WIDTH = 21
+# An array is copied into reading order in blocks that stay in the cache.
+BLOCK_BYTES = 1 << 17
 
 
 def spell(grid: Any) -> tuple[bytes, str]:
@@ -38,8 +40,15 @@ def packed(view: memoryview) -> bytes | None:
         return None
     if len(one) != view.itemsize:
         return None
-    data = view.cast("B") if view.c_contiguous else memoryview(view.tobytes())
-    return _ratmaze.spell_bits(data, one, view.shape[1])
+    height, width = view.shape
+    rows = max(1, BLOCK_BYTES // (width * view.itemsize))
+    blocks = []
+    for top in range(0, height, rows):
+        block = _ratmaze.spell_bits(view[top : top + rows].tobytes(), one, width)
+        if block is None:
+            return None
+        blocks.append(block)
+    return b"".join(blocks)
 
 
 def literal(grid: Any) -> bytes:

@@ -5,7 +5,7 @@ __all__ = ["Maze", "Paths", "spell_bits"]
 _Cell: TypeAlias = tuple[int, int]
 _Budget: TypeAlias = tuple[int | None, int | None]
 
-def spell_bits(data: memoryview, one: bytes, width: int) -> bytes | None: ...
+def spell_bits(data: bytes, one: bytes, width: int) -> bytes | None: ...
 
 @final
 class Paths:

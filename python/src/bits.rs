@@ -1,13 +1,11 @@
 //! The fast way from an array of 0s and 1s to text for the library's reader.
 
-use pyo3::buffer::{PyBuffer, ReadOnlyCell};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 /// The items in `data` as packed rows of `0` and `1`, if each is all zero bytes or the bytes of `one`.
 #[pyfunction]
-pub fn spell_bits<'py>(py: Python<'py>, data: PyBuffer<u8>, one: &[u8], width: usize) -> Option<Bound<'py, PyBytes>> {
-    let data = data.as_slice(py).filter(|_| width > 0)?;
+pub fn spell_bits<'py>(py: Python<'py>, data: &[u8], one: &[u8], width: usize) -> Option<Bound<'py, PyBytes>> {
     let text = match one.len() {
         1 => spell(data, one, width, u8::from_ne_bytes),
         2 => spell(data, one, width, u16::from_ne_bytes),
@@ -19,17 +17,17 @@ pub fn spell_bits<'py>(py: Python<'py>, data: PyBuffer<u8>, one: &[u8], width: u
 }
 
 fn spell<const N: usize, T: Default + Eq>(
-    data: &[ReadOnlyCell<u8>],
+    data: &[u8],
     one: &[u8],
     width: usize,
     word: impl Fn([u8; N]) -> T,
 ) -> Option<Vec<u8>> {
     let (items, one) = (data.as_chunks::<N>().0, word(one.try_into().ok()?));
-    let mut text = vec![b'\n'; items.len() + items.len() / width];
+    let mut text = vec![b'\n'; items.len() + items.len().checked_div(width)?];
     for (row, line) in items.chunks_exact(width).zip(text.chunks_exact_mut(width + 1)) {
         let mut is_plain = true;
         for (item, digit) in row.iter().zip(line) {
-            let item = word(item.each_ref().map(ReadOnlyCell::get));
+            let item = word(*item);
             is_plain &= (item == one) | (item == T::default());
             *digit = b'0' + u8::from(item == one);
         }

@@ -42,6 +42,15 @@ def test_every_array(dtype, layout, width):
     assert meaning(array) == meaning(as_file(grid))
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_array_of_many_blocks(layout):
+    array = np.random.default_rng(1).integers(0, 2, (301, 200))
+    assert Maze(LAYOUTS[layout](array)).draw().png() == Maze(as_file(array)).draw().png()
+    array[-1, -1] = 2
+    with pytest.raises(ValueError, match=r"grid\[300\]"):
+        Maze(LAYOUTS[layout](array))
+
+
 @pytest.mark.parametrize(("height", "width"), [(1, 1), (1, 2), (2, 1), (3, 1), (2, 2), (3, 2), (2, 3)])
 def test_no_small_grid_is_taken_for_a_size(height, width):
     for bits in itertools.product([0, 1], repeat=height * width):
