@@ -119,7 +119,7 @@ def test_text_strings_and_files(tmp_path):
         (Path("maze.txt"), {}, TypeError, "Maze.read"),
         ("S.\n..", {}, ValueError, "goal="),
         ("0,1,2\n7,7,8", {"wall": 8, "start": (0, 0, 0)}, ValueError, "start"),
-        ("one,two,six\n7,7,8", {"wall": 8}, ValueError, "format="),
+        ("0,1,2\n7,7,8", {"wall": 8}, ValueError, "format="),
         ([[1]], {"start": (-1, 0)}, ValueError, "row of start"),
         ([[1]], {"goal": (0, 1)}, ValueError, "outside"),
         ([[1]], {"goal": (0.0, 0.0)}, TypeError, "row of goal"),

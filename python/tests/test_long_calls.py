@@ -33,7 +33,7 @@ def run(script):
     "call",
     [
         "Maze([[1] * 3000] * 15).count()",
-        "Maze([[1] * 100] * 13).lengths()",
+        "Maze([[1] * 600] * 6).lengths()",
         "square(40).estimate(time=3600)",
         "square(8).sample(10**12)",
         "collections.deque(square(12).paths(), 0)",
