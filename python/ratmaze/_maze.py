@@ -119,9 +119,12 @@ class Maze:
         return maze.count(budget)
 
     def paths(self, **keywords: Unpack[Keywords]) -> Iterator[str]:
-        """Every path, in alphabetical order. The search runs a bounded way ahead, until the iterator is dropped."""
-        maze, budget = question(self._maze, keywords)
-        return maze.paths(budget)
+        """Every path, in alphabetical order. The search runs a bounded way ahead, until the iterator is dropped.
+
+        `threads` is 1 by default here, as one thread mostly finds paths faster than Python can take them.
+        """
+        maze, (threads, memory) = question(self._maze, keywords)
+        return maze.paths((threads or 1, memory))
 
     def first(self, **keywords: Unpack[Keywords]) -> str | None:
         """The first path in alphabetical order, or None if there is none."""

@@ -49,6 +49,7 @@ def test_answers_match_the_oracle(seed):
 
 def test_paths_span_many_batches():
     paths = list(Maze([[1] * 6] * 6).paths())
+    assert paths == list(Maze([[1] * 6] * 6).paths(threads=3))
     assert len(set(paths)) == len(paths) == 1_262_816 and paths == sorted(paths)
 
 
