@@ -65,12 +65,6 @@ pub(crate) fn count_as(maze: &Maze, options: &Options, label: &Label) -> Result<
     })
 }
 
-/// Whether the frontier engine can find one residue of the count for less than the whole.
-pub(crate) fn has_residue_rounds(ready: &Ready) -> bool {
-    let demands = ready.maze.demands;
-    !demands.has_min_length() && !demands.has_max_length() && !demands.forbids_a_move()
-}
-
 /// A search is cheaper if the maze is tiny, or one corridor: nothing but a start, gates and a goal.
 pub(crate) fn engine(Ready { maze, gates }: &Ready, options: &Options) -> Engine {
     match options.engine {

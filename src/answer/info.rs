@@ -1,7 +1,7 @@
 //! What a count would do and cost.
 
 use crate::answer::choose;
-use crate::answer::count::{engine, has_residue_rounds};
+use crate::answer::count::engine;
 use crate::engine::frontier::Plan;
 use crate::engine::search;
 use crate::engine::solver::{Forecast, Question, Solver};
@@ -44,7 +44,7 @@ pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
         Prepared::EmptyPath => Info { kept_cells: kept_cells(1), ..settled },
         Prepared::Ready(ready) => {
             let engine = engine(&ready, options);
-            let plan = (engine != Engine::Dfs && has_residue_rounds(&ready))
+            let plan = (engine != Engine::Dfs && ready.maze.demands.is_only_cells())
                 .then(|| Plan::new(&ready, Question::Count, options))
                 .transpose()?;
             let useful_shards = match &plan {

@@ -1,11 +1,16 @@
 //! What the engines that count without visiting paths have in common.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use dashu_int::UBig;
 
 use crate::control::checkpoint::Checkpoint;
-use crate::{Error, Path};
+use crate::{Error, Maze, Path};
+
+/// The paths in a first batch and in the largest, and the most moves of a batch together.
+const FIRST_DRAWN: u64 = 128;
+const MOST_DRAWN: usize = 4096;
+const MOST_DRAWN_MOVES: usize = 1 << 26;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Question {
@@ -70,6 +75,26 @@ impl Forecast {
 }
 
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
+
+/// Gives `sink` so many paths through `maze`, until it breaks. `draw` makes those with some indices.
+pub(crate) fn draw_in_batches(
+    maze: &Maze,
+    count: u64,
+    sink: Sink,
+    draw: impl Fn(Range<u64>) -> Result<Vec<Path>, Error>,
+) -> Result<(), Error> {
+    let most = (MOST_DRAWN_MOVES / maze.open_cells()).clamp(1, MOST_DRAWN) as u64;
+    let mut done = 0;
+    while done < count {
+        // Whoever asks for very many may stop after a few, so those batches begin small.
+        let batch = if count <= MOST_DRAWN as u64 { count } else { done.max(FIRST_DRAWN) }.min(most).min(count - done);
+        if draw(done..done + batch)?.into_iter().try_for_each(&mut *sink).is_break() {
+            break;
+        }
+        done += batch;
+    }
+    Ok(())
+}
 
 /// An engine that is ready for one [`Question`] about one maze, under the maze's rules, which may leave no path.
 /// Each answer is refused with [`Error::Memory`] if the forecast is past the limit.

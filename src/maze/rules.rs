@@ -63,6 +63,11 @@ impl Demands {
         self.max_length < usize::MAX
     }
 
+    /// Whether the rules at most name cells to visit. Residues and samples can serve only such rules.
+    pub fn is_only_cells(self) -> bool {
+        Demands { required: 0, ..self } == Demands::NONE
+    }
+
     pub fn forbids_a_move(self) -> bool {
         self.moves != PASSAGES
     }

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use crate::answer::count::has_residue_rounds;
 use crate::engine::sampling::{GUESS_COST, SAMPLE_COST, Sampler, interval};
 use crate::prune::{Prepared, prepare};
 use crate::{Engine, Error, Maze, Options, Tuning, count, info};
@@ -67,7 +66,7 @@ pub fn estimate(maze: &Maze, options: &Options, effort: Effort, seed: u64) -> Re
         Prepared::EmptyPath => return Ok(exactly(UBig::ONE)),
         Prepared::Ready(ready) => ready,
     };
-    let can_sample = has_residue_rounds(&ready);
+    let can_sample = ready.maze.demands.is_only_cells();
     let parts = match &ready.gates {
         Some(gates) if can_sample => parts::parts(&ready.maze, gates),
         _ => vec![ready.maze.clone().into_owned()],

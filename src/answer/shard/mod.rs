@@ -5,7 +5,7 @@ mod merge;
 
 use dashu_int::UBig;
 
-use crate::answer::count::{Label, count_as, engine, has_residue_rounds};
+use crate::answer::count::{Label, count_as, engine};
 use crate::control::checkpoint::Checkpoint;
 use crate::engine::frontier::Plan;
 use crate::engine::search;
@@ -92,7 +92,7 @@ pub fn count_shard(maze: &Maze, options: &Options, index: usize, of: usize) -> R
             let count = || options.in_pool(|| search::count_from(&ready.maze, options, prefixes, checkpoint.as_ref()));
             Part::Prefixes { split, paths: Checkpoint::remember(checkpoint.as_ref(), count)? }
         }
-        Prepared::Ready(ready) if has_residue_rounds(&ready) => {
+        Prepared::Ready(ready) if ready.maze.demands.is_only_cells() => {
             let (bound, checkpoint) = (ceiling::count_bits(&ready.maze), label.part(Engine::Frontier).open(options)?);
             let residues = options.in_pool(|| {
                 Plan::new(&ready, Question::Count, options)?.residues(share, bits_each(bound, of), checkpoint.as_ref())

@@ -7,14 +7,11 @@ use rayon::prelude::*;
 
 use super::graph::{Graph, Progress, flow, tabulate};
 use crate::control::checkpoint::Checkpoint;
-use crate::engine::solver::{Forecast, Question, Sink, Solver};
+use crate::engine::solver::{Forecast, Question, Sink, Solver, draw_in_batches};
 use crate::numbers::random::Random;
 use crate::numbers::rough::Rough;
 use crate::{Error, Maze, Path};
 
-/// The most paths that are drawn at once, and the most moves of them all together.
-const MOST_DRAWN: usize = 1024;
-const MOST_DRAWN_MOVES: usize = 1 << 24;
 /// Nanoseconds of a pass for each state, and for each byte of its number.
 const STATE_COST: f64 = 30.0;
 const BYTE_COST: f64 = 0.1;
@@ -152,16 +149,9 @@ impl<G: Graph> Solver for Answers<'_, G> {
                 is_within
             })
         };
-        let batch = (MOST_DRAWN_MOVES / self.task.maze.open_cells()).clamp(1, MOST_DRAWN);
-        for first in (0..count).step_by(batch) {
-            self.task.progress.monitor.check()?;
-            let indices: Vec<u64> = (first..count).take(batch).collect();
-            let paths: Vec<Path> = indices.into_par_iter().map(draw).collect();
-            if paths.into_iter().try_for_each(&mut *sink).is_break() {
-                break;
-            }
-        }
-        Ok(())
+        draw_in_batches(self.task.maze, count, sink, |indices| {
+            self.task.progress.monitor.check().map(|()| indices.into_par_iter().map(draw).collect())
+        })
     }
 
     fn heat(&self) -> Result<Option<Vec<f64>>, Error> {

@@ -8,14 +8,11 @@ use super::network::Network;
 use super::weights::{Bounded, Exact, Extreme, Polynomial, Rounded, Traceable, Weights, trimmed};
 use super::{Plan, route};
 use crate::control::checkpoint::Checkpoint;
-use crate::engine::solver::{Forecast, Question, Sink, Solver};
+use crate::engine::solver::{Forecast, Question, Sink, Solver, draw_in_batches};
 use crate::numbers::random::Random;
 use crate::numbers::rough::Rough;
 use crate::{Error, Maze, Path};
 
-/// The most paths that are traced at once, and the most moves of them all together.
-const MOST_TRACED: usize = 4096;
-const MOST_TRACED_MOVES: usize = 1 << 26;
 /// Each worker lists the terms of every table anew, which fewer paths would not repay.
 const FEWEST_TRACED: usize = 64;
 
@@ -132,22 +129,17 @@ impl Plan<'_> {
         if trimmed(run.weights.coefficient(&run.product(top.weight(0, 0), filter.0), filter.1)).is_empty() {
             return Ok(());
         }
-        let batch = (MOST_TRACED_MOVES / maze.open_cells()).clamp(1, MOST_TRACED);
-        for first in (0..count).step_by(batch) {
+        draw_in_batches(maze, count, sink, |indices| {
             // Each path has a stream of its own, so it depends on neither the threads nor the batches.
-            let mut tracers: Vec<_> =
-                (first..count).take(batch).map(|index| Tracer::new(Random::stream(seed, index))).collect();
+            let mut tracers: Vec<_> = indices.map(|index| Tracer::new(Random::stream(seed, index))).collect();
             let part = tracers.len().div_ceil(rayon::current_num_threads()).max(FEWEST_TRACED);
             let trace = |tracers: &mut [Tracer<W::Lane>]| {
                 run.trace(top, filter, tracers)?;
                 Ok(route::paths(maze, network, tracers.iter().map(|tracer| &tracer.links[..])))
             };
             let paths = tracers.par_chunks_mut(part).map(trace).collect::<Result<Vec<_>, Error>>()?;
-            if paths.into_iter().flatten().try_for_each(&mut *sink).is_break() {
-                break;
-            }
-        }
-        Ok(())
+            Ok(paths.into_iter().flatten().collect())
+        })
     }
 
     /// `read` gives the number of paths in a weight that has been multiplied by `filter`.
