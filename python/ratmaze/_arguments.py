@@ -82,7 +82,14 @@ def one_or_many(value: Any) -> list[Any]:
     if not is_collection(value):
         return [value]
     items = list(value)
-    return [items] if items and all(isinstance(item, numbers.Number) for item in items) else items
+    if isinstance(value, tuple) and items and all(hasattr(item, "ndim") and item.ndim == 1 for item in items):
+        raise TypeError(
+            "a tuple of arrays may be rows and columns, or cells; give a list of cells, as numpy.argwhere does"
+        )
+    if not items or not all(isinstance(item, numbers.Number) for item in items):
+        return items
+    # A set stays one, so that it is refused as a cell.
+    return [value if isinstance(value, set | frozenset) else items]
 
 
 def cell(name: str, value: Any) -> Cell:

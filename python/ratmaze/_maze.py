@@ -74,7 +74,12 @@ class Maze:
             raise TypeError("grid is a path; read a file with Maze.read")
         if isinstance(grid, str | bytes):
             data = grid.encode() if isinstance(grid, str) else grid
-            self._maze = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
+            try:
+                self._maze = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
+            except ValueError:
+                if re.fullmatch(rb"[^\n]{0,4096}\w\.[a-z]{3}", data):
+                    raise ValueError("grid looks like the name of a file; read one with Maze.read") from None
+                raise
             return
         if format is not None:
             raise ValueError("format applies only to text and files")
@@ -186,6 +191,9 @@ class Maze:
     def draw(self, path: str | None = None, heat: Iterable[Iterable[float]] | None = None) -> Drawing:
         """A picture of the maze, with a path on top and the colours of a `heat()` below if they are given."""
         return Drawing(self._maze, path, heat)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def __repr__(self) -> str:
         (height, width), goals = self.shape, self.goals

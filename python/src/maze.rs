@@ -12,6 +12,9 @@ use crate::error::exception;
 use crate::paths::Paths;
 use crate::wait::{Budget, interruptibly};
 
+/// Beside its letters, in Rust and in Python together.
+const BYTES_PER_STRING: f64 = 100.0;
+
 /// Up to this many cells, linear work is over too soon to need a thread that Ctrl-C can stop.
 const QUICK_CELLS: usize = 1 << 20;
 
@@ -124,13 +127,18 @@ impl Maze {
     }
 
     fn sample(&self, py: Python<'_>, budget: Budget, n: u64, seed: u64) -> PyResult<Vec<String>> {
-        let mut paths = Vec::new();
-        let keep = |path: Path| {
-            paths.push(path.to_string());
-            ControlFlow::Continue(())
-        };
-        interruptibly(py, budget, |options| ratmaze::sample(&self.maze, options, n, seed, keep))?;
-        Ok(paths)
+        interruptibly(py, budget, |options| {
+            let limit = ratmaze::info(&ratmaze::Maze::from_fn(1, 1, |_| true)?, options)?.memory_limit;
+            let (mut paths, mut moves, mut need) = (Vec::new(), 0, 0.0);
+            ratmaze::sample(&self.maze, options, n, seed, |path| {
+                moves += path.len();
+                paths.push(path.to_string());
+                // Each is held twice, here and as a `str`, and the later ones are about as long as those so far.
+                need = n as f64 * (2.0 * moves as f64 / paths.len() as f64 + BYTES_PER_STRING);
+                if need > limit as f64 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+            if need > limit as f64 { Err(Error::Memory { need, lower_bound: false, limit }) } else { Ok(paths) }
+        })
     }
 
     fn estimate<'py>(

@@ -123,6 +123,10 @@ def test_text_strings_and_files(tmp_path):
         ([[1]], {"start": (-1, 0)}, ValueError, "row of start"),
         ([[1]], {"goal": (0, 1)}, ValueError, "outside"),
         ([[1]], {"goal": (0.0, 0.0)}, TypeError, "row of goal"),
+        ("maze.txt", {}, ValueError, "Maze.read"),
+        (["S.#", "..E"], {"wall": "#,*"}, ValueError, "each wall symbol"),
+        ("111\n111\n111", {"goal": {2, 1}}, TypeError, "set"),
+        ("111\n111\n111", {"goal": np.where(np.eye(2))}, TypeError, "argwhere"),
         ([[1]], {"goal": []}, ValueError, "goal"),
     ],
 )

@@ -3,6 +3,7 @@
 use super::sheet::Sheet;
 use super::symbols::{self, DARK, DOTS, GOALS, LIGHT, STARTS, WALLS, canonical};
 use super::{End, ReadOptions, Scale, moving_ai};
+use crate::error::excerpt;
 use crate::maze::OPEN;
 use crate::{Cell, Error};
 
@@ -61,6 +62,17 @@ impl<'a> Legend<'a> {
             let walls: Vec<String> = options.walls.iter().map(|wall| canonical(wall).into_owned()).collect();
             if kind == Kind::Pixels && walls.iter().any(|wall| wall != DARK && wall != LIGHT) {
                 return Err(Error::input(format!("the wall of a picture is \"{DARK}\" or \"{LIGHT}\"")));
+            }
+            let has = |symbol: &str| sheet.symbols().any(|(present, ..)| present == symbol);
+            // Such as `#*`, which would match nothing and leave every wall open. A number may simply not occur.
+            let is_run_together = |wall: &&String| {
+                !has(wall) && wall.parse::<f64>().is_err() && wall.chars().any(|part| has(&part.to_string()))
+            };
+            if let Some(wall) = walls.iter().find(is_run_together).filter(|_| kind != Kind::Pixels) {
+                return Err(Error::input(format!(
+                    "no cell holds {:?}; name each wall symbol by itself",
+                    excerpt(wall)
+                )));
             }
             return Ok(Legend { walls, kind, sheet, options });
         }

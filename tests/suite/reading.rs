@@ -119,3 +119,12 @@ fn what_would_shift_add_or_drop_a_row_is_refused() {
     let forced = ReadOptions { format: Some(Format::Matrix), ..with_wall("1") };
     assert_eq!(ratmaze::read(b"0,1,2\n0,1,0\n", &forced).unwrap().maze.height(), 2);
 }
+
+#[test]
+fn wall_symbols_that_run_together_are_refused() {
+    let read = |text: &str, wall: &str| {
+        ratmaze::read(text.as_bytes(), &ReadOptions { walls: vec![wall.into()], ..ReadOptions::default() })
+    };
+    assert!(read("S.#\n*.E\n", "#*").is_err_and(|error| error.to_string().contains("each wall symbol")));
+    assert!(read("S..\n..E\n", "#").is_ok() && read("1 1\n1 1\n", "-1").is_ok());
+}
