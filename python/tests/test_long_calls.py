@@ -35,7 +35,7 @@ def run(script):
         "Maze([[1] * 3000] * 15).count()",
         "Maze([[1] * 600] * 6).lengths()",
         "square(40).estimate(time=3600)",
-        "square(8).sample(10**12)",
+        "square(8).sample(10**12, memory=10**18)",
         "collections.deque(square(12).paths(), 0)",
     ],
 )
