@@ -61,6 +61,15 @@ impl Forecast {
         Forecast { seconds: self.seconds / (cores as f64).powf(power), ..self }
     }
 
+    pub(crate) fn fits(self, limit: u64) -> bool {
+        self.bytes <= limit as f64
+    }
+
+    /// The error for work that does not fit in `limit`.
+    pub(crate) fn refusal(self, limit: u64) -> Error {
+        Error::Memory { need: self.bytes, lower_bound: self.lower_bound, limit }
+    }
+
     /// The cost of this work and then `next`.
     pub(crate) fn then(self, next: Forecast) -> Forecast {
         Forecast {

@@ -1,11 +1,12 @@
 //! The counts that a search asks for.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use dashu_int::UBig;
 
 use crate::answer::choose;
+use crate::control::lock::lock;
 use crate::engine::search::{self, Attempt, Counter, Need};
 use crate::engine::solver::Question;
 use crate::prune::{Prepared, Ready, prepare};
@@ -47,7 +48,7 @@ impl Counts {
         }
         attempt.nanoseconds += planning;
         let limit = *self.memory.get_or_init(|| self.options.memory_limit());
-        let _turn = (effort >= HEAVY).then(|| self.turn.lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn = (effort >= HEAVY).then(|| lock(&self.turn));
         // Always a pool of its own: the threads of the caller's may all be waiting for this count.
         let threads = NonZeroUsize::new(if effort >= HEAVY { self.options.thread_count() } else { 1 });
         let options = Options {
@@ -91,8 +92,8 @@ fn count_within(mut ready: Ready, need: Need, options: &Options, effort: f64) ->
             let solver = choose::solver(&ready, if by_longest { Question::Longest } else { Question::Count }, options)?;
             let forecast = solver.forecast();
             let (nanoseconds, limit) = (forecast.seconds * 1e9, options.memory_limit());
-            if forecast.bytes > limit as f64 {
-                return Err(Error::Memory { need: forecast.bytes, lower_bound: forecast.lower_bound, limit });
+            if !forecast.fits(limit) {
+                return Err(forecast.refusal(limit));
             }
             let is_long_enough = |path: Option<Path>| path.is_some_and(|path| path.len() >= demands.min_length).into();
             let count = || if by_longest { solver.extreme().map(is_long_enough) } else { solver.count(None) };

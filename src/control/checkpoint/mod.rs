@@ -5,11 +5,12 @@ mod codec;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use dashu_int::UBig;
 
+use crate::control::lock::lock;
 use crate::{Error, Monitor};
 pub(crate) use codec::{Reader, Writer};
 
@@ -64,16 +65,16 @@ impl Checkpoint {
         if place.directory.is_file() {
             return Err(refusal(&place.directory, "is a file, not a directory"));
         }
-        let lock = fs::create_dir_all(&place.directory)
+        let lock_file = fs::create_dir_all(&place.directory)
             .and_then(|()| File::options().create(true).append(true).open(file.with_extension("lock")))
             .map_err(|error| refusal(&file, format!("cannot be written: {error}")))?;
         // Some cluster file systems have no locks, which must not stop the count.
-        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+        if let Err(fs::TryLockError::WouldBlock) = lock_file.try_lock() {
             return Err(refusal(&file, "is in use by another count"));
         }
         let (last_save, monitor) = (Mutex::new(Instant::now()), monitor.clone());
         let mut checkpoint =
-            Checkpoint { file, fingerprint, every: place.every, last_save, monitor, found: None, _lock: lock };
+            Checkpoint { file, fingerprint, every: place.every, last_save, monitor, found: None, _lock: lock_file };
         if checkpoint.file.symlink_metadata().is_ok() {
             let (mut reader, content) = checkpoint.begin_reading()?;
             reader.verify()?;
@@ -122,8 +123,7 @@ impl Checkpoint {
 
     /// Whether the count should pause for a [`Checkpoint::save`]: it is time, or the call has been cancelled.
     pub fn is_due(&self) -> bool {
-        self.monitor.check().is_err()
-            || self.last_save.lock().unwrap_or_else(PoisonError::into_inner).elapsed() >= self.every
+        self.monitor.check().is_err() || lock(&self.last_save).elapsed() >= self.every
     }
 
     /// Replaces the file, or leaves it as it was.
@@ -145,7 +145,7 @@ impl Checkpoint {
         })?;
         // Not every system can sync a directory. Without it, a power cut may bring back the previous save.
         let _ = self.file.parent().map(|directory| File::open(directory).and_then(|directory| directory.sync_all()));
-        *self.last_save.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        *lock(&self.last_save) = Instant::now();
         Ok(())
     }
 }

@@ -73,8 +73,8 @@ impl<'a, G: Graph> Answers<'a, G> {
     }
 
     fn graph(&self) -> Result<&G, Error> {
-        let (limit, Forecast { bytes: need, lower_bound, .. }) = (self.task.memory, self.forecast);
-        self.graph.as_ref().filter(|_| need <= limit as f64).ok_or(Error::Memory { need, lower_bound, limit })
+        let limit = self.task.memory;
+        self.graph.as_ref().filter(|_| self.forecast.fits(limit)).ok_or(self.forecast.refusal(limit))
     }
 }
 

@@ -84,7 +84,7 @@ impl Plan<'_> {
     }
 
     pub(super) fn whole_fits(&self) -> bool {
-        self.whole.bytes <= self.memory as f64 && self.settings.residue_bits.is_none()
+        self.whole.fits(self.memory) && self.settings.residue_bits.is_none()
     }
 
     /// The count is at most 2 to this power.
@@ -105,7 +105,7 @@ impl Plan<'_> {
 
     /// The fastest of the choices that fit.
     pub(super) fn rounds(&self, share: Share, known: &[Residue], wanted: usize) -> Option<Rounds> {
-        self.choices(share, known, wanted).find(|it| it.primes.is_empty() || it.forecast.bytes <= self.memory as f64)
+        self.choices(share, known, wanted).find(|it| it.primes.is_empty() || it.forecast.fits(self.memory))
     }
 
     /// The fastest way that fits or, if none does, the smallest.
@@ -115,7 +115,7 @@ impl Plan<'_> {
                 return self.whole;
             }
             let choices = || self.choices(Share::WHOLE, &[], self.count_bits()).map(|rounds| rounds.forecast);
-            choices().find(|it| it.bytes <= self.memory as f64).or_else(|| choices().last()).unwrap_or(self.whole)
+            choices().find(|it| it.fits(self.memory)).or_else(|| choices().last()).unwrap_or(self.whole)
         })
     }
 

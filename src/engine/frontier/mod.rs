@@ -125,12 +125,11 @@ impl<'a> Plan<'a> {
 
     /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
     fn work(&self) -> Result<&Work, Error> {
-        self.work.as_ref().filter(|_| self.cheapest().bytes <= self.memory as f64).ok_or_else(|| self.refusal())
+        self.work.as_ref().filter(|_| self.cheapest().fits(self.memory)).ok_or_else(|| self.refusal())
     }
 
     fn refusal(&self) -> Error {
-        let Forecast { bytes: need, lower_bound, .. } = self.cheapest();
-        Error::Memory { need, lower_bound, limit: self.memory }
+        self.cheapest().refusal(self.memory)
     }
 }
 

@@ -10,6 +10,7 @@ use super::board::Board;
 use super::remainder::Remainder;
 use super::tally::{Counts, Tally};
 use crate::control::checkpoint::{Checkpoint, Content, Reader, Writer};
+use crate::control::lock::lock;
 use crate::maze::PASSAGES;
 use crate::{Error, Move, Options};
 
@@ -107,7 +108,7 @@ struct Shift<'a, B: Board> {
 
 impl<B: Board> Shift<'_, B> {
     fn progress(&self) -> MutexGuard<'_, Progress<B>> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.progress)
     }
 
     fn take(&self) -> Option<Tally<B>> {

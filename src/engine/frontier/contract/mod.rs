@@ -11,7 +11,7 @@ mod table;
 mod tasks;
 mod trace;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::dispatch;
 
@@ -21,6 +21,7 @@ use super::pattern::Maps;
 use super::settings::Settings;
 use super::weights::Weights;
 use crate::control::checkpoint::Checkpoint;
+use crate::control::lock::lock;
 use crate::{Error, Monitor};
 use origin::{Making, Origin};
 use storage::{Budget, Storage};
@@ -48,10 +49,6 @@ pub struct Run<'a, W: Weights> {
 struct Worker {
     recipes: join::Recipes,
     scratch: sweep::Scratch,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a, W: Weights> Run<'a, W> {

@@ -8,6 +8,7 @@ use super::agenda::Agenda;
 use super::lines::Lines;
 use super::scribe::Scribe;
 use super::sizes::Sizes;
+use crate::control::lock::lock;
 use crate::engine::search::board::Board;
 use crate::engine::search::guide::Guide;
 use crate::{Error, Monitor};
@@ -103,7 +104,7 @@ impl<'a> Crew<'a> {
     }
 
     fn lock(&self) -> MutexGuard<'_, Shared<'a>> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shared)
     }
 
     /// Unlocks, and wakes those who wait for a change. Waking nobody would still cost a system call.
