@@ -2,14 +2,17 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::thread::sleep;
 use std::time::Duration;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::Value;
+use signal_hook::consts::SIGINT;
 use tempfile::TempDir;
 
 use crate::cli::run;
@@ -34,9 +37,15 @@ impl Site {
 
     /// The shell runs `setup`, and then becomes the count.
     fn command(&self, setup: &str, args: &str) -> Command {
-        let mut command = Command::new("sh");
-        let script = format!("{setup}\nexec \"$0\" count maze --checkpoint saves {args}");
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_ratmaze")]).current_dir(&self.0);
+        self.script("sh", &format!("{setup}\nexec \"$0\" count maze --checkpoint saves {args}"))
+    }
+
+    /// In `script`, `$0` is the binary.
+    fn script(&self, shell: &str, script: &str) -> Command {
+        // Tests that run in the background would pass on an ignored SIGINT. A handled one is passed on as the default.
+        signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
+        let mut command = Command::new(shell);
+        command.args(["-c", script, env!("CARGO_BIN_EXE_ratmaze")]).current_dir(&self.0);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -45,10 +54,10 @@ impl Site {
         self.command("", args).spawn().unwrap()
     }
 
-    /// A count that has taken its lock, by when it handles signals.
-    fn listening(&self) -> Child {
+    /// Returns once a count of `command` has taken its lock, by when it handles signals.
+    fn listening(&self, command: &mut Command) -> Child {
         self.file("lock").into_iter().for_each(|old| fs::remove_file(old).unwrap());
-        let mut count = self.start("--threads 1");
+        let mut count = command.spawn().unwrap();
         while self.file("lock").is_none() && count.try_wait().unwrap().is_none() {
             sleep(GLANCE);
         }
@@ -56,7 +65,7 @@ impl Site {
     }
 
     fn assert_counts(&self, args: &str, expected: &str) {
-        assert_eq!(outcome(self.start(args)), (0, expected.to_owned(), String::new()), "{args}");
+        assert_eq!(outcome(self.start(args)), (exited(0), expected.to_owned(), String::new()), "{args}");
     }
 
     fn file(&self, extension: &str) -> Option<PathBuf> {
@@ -98,12 +107,21 @@ fn open(side: usize) -> String {
     format!("{}\n", "1".repeat(side)).repeat(side)
 }
 
-fn outcome(count: Child) -> (i32, String, String) {
-    let (output, text) = (count.wait_with_output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().expect("no signal ends it"), text(output.stdout), text(output.stderr))
+fn exited(code: i32) -> ExitStatus {
+    ExitStatus::from_raw(code << 8)
 }
 
-fn assert_ends(count: Child, status: i32, mentions: &[&str]) {
+/// How a count ends after each signal. A shell shows both as 130.
+fn endings() -> [(&'static str, ExitStatus); 2] {
+    [("TERM", exited(130)), ("INT", ExitStatus::from_raw(SIGINT))]
+}
+
+fn outcome(count: Child) -> (ExitStatus, String, String) {
+    let (output, text) = (count.wait_with_output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
+    (output.status, text(output.stdout), text(output.stderr))
+}
+
+fn assert_ends(count: Child, status: ExitStatus, mentions: &[&str]) {
     let (actual, out, err) = outcome(count);
     assert_eq!((actual, out.as_str()), (status, ""), "{err}");
     assert!(mentions.iter().all(|mention| err.contains(mention)), "{err:?} should mention {mentions:?}");
@@ -116,7 +134,12 @@ fn kill(mut count: Child) {
 }
 
 fn signal(count: &Child, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", count.id())]).status().unwrap().success());
+    send(name, count.id().into());
+}
+
+/// A negative `target` is a process group.
+fn send(name: &str, target: i64) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {target}")]).status().unwrap().success());
 }
 
 /// Options for each size of weight that a lower and lower memory leads to.
@@ -164,15 +187,15 @@ fn a_count_that_is_killed_at_any_moment_resumes() {
 
 #[test]
 fn a_signal_saves_the_count_and_says_so() {
-    for name in ["TERM", "INT"] {
+    for (name, ending) in endings() {
         let site = Site::new(SIXTEEN.0);
         // A count that is still planning has nothing to save, so the signal comes later each time.
         let mut wait = GLANCE;
         while site.saved().is_none() {
-            let count = site.listening();
+            let count = site.listening(&mut site.command("", "--threads 1"));
             sleep(wait);
             signal(&count, name);
-            assert_ends(count, 130, &["saving", "the same command resumes"]);
+            assert_ends(count, ending, &["saving", "the same command resumes"]);
             wait *= 2;
         }
         // No save was due for minutes, so this is the signal's.
@@ -183,20 +206,61 @@ fn a_signal_saves_the_count_and_says_so() {
 
 #[test]
 fn a_second_signal_does_not_wait_for_the_disk() {
-    let site = Site::new(FOURTEEN.0);
-    // A pipe that nobody writes stands in for a disk that does not answer.
-    let stall = "mkdir saves && mkfifo saves/count-frontier.checkpoint";
-    assert!(Command::new("sh").args(["-c", stall]).current_dir(&site.0).status().unwrap().success());
-    let mut count = site.listening();
-    let mut said = BufReader::new(count.stderr.take().unwrap()).lines();
-    signal(&count, "TERM");
-    assert!(said.next().unwrap().unwrap().contains("saving"));
-    while count.try_wait().unwrap().is_none() {
-        signal(&count, "TERM");
-        sleep(100 * GLANCE);
+    for (name, ending) in endings() {
+        let site = Site::new(FOURTEEN.0);
+        // A pipe that nobody writes stands in for a disk that does not answer.
+        let mut count = site.listening(&mut site.command("mkdir saves && mkfifo saves/count-frontier.checkpoint", ""));
+        let mut said = BufReader::new(count.stderr.take().unwrap()).lines();
+        signal(&count, name);
+        assert!(said.next().unwrap().unwrap().contains("saving"));
+        while count.try_wait().unwrap().is_none() {
+            signal(&count, name);
+            sleep(100 * GLANCE);
+        }
+        assert_eq!(count.wait().unwrap(), ending);
+        assert!(said.next().is_none());
     }
-    assert_eq!(count.wait().unwrap().code(), Some(130));
-    assert!(said.next().is_none());
+}
+
+#[test]
+fn ctrl_c_stops_a_shell_script() {
+    let site = Site::new(SIXTEEN.0);
+    let script = r#""$0" count maze --checkpoint saves --threads 1 --engine dfs --shard 1/2; echo next shard"#;
+    let shell = site.listening(site.script("bash", script).process_group(0));
+    // A terminal signals the whole group.
+    send("INT", -i64::from(shell.id()));
+    assert_ends(shell, ExitStatus::from_raw(SIGINT), &["the same command resumes"]);
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    for (name, _) in endings() {
+        let site = Site::new(FOURTEEN.0);
+        let count = site.listening(&mut site.command(&format!("trap '' {name}"), "--threads 1"));
+        signal(&count, name);
+        assert_eq!(outcome(count), (exited(0), FOURTEEN.1.to_owned(), String::new()), "{name}");
+    }
+}
+
+#[test]
+fn the_partial_files_of_killed_counts_do_not_pile_up() {
+    let site = Site::new(SEVEN.0);
+    let saves = site.0.path().join("saves");
+    let partials = || {
+        let names = fs::read_dir(&saves).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names.filter(|name| name.ends_with(".partial")).collect::<Vec<_>>()
+    };
+    for _ in 0..3 {
+        // The limit kills the count at the first write of its first save.
+        assert!(outcome(site.command("ulimit -c 0; ulimit -f 0", "").spawn().unwrap()).0.signal().is_some());
+        assert_eq!(partials().len(), 1);
+    }
+    let of_another_count = "count-frontier-2.0123456789abcdef.partial";
+    for name in [of_another_count, "count-frontier.partial"] {
+        fs::write(saves.join(name), "").unwrap();
+    }
+    site.assert_counts("", SEVEN.1);
+    assert_eq!(partials(), [of_another_count]);
 }
 
 #[test]
@@ -208,7 +272,7 @@ fn a_count_under_nohup_outlives_its_terminal_and_its_reader() {
     if count.try_wait().unwrap().is_none() {
         signal(&count, "HUP");
     }
-    assert_ends(count, 0, &[]);
+    assert_ends(count, exited(0), &[]);
     // Nothing could be counted in this memory.
     site.assert_counts("--memory 1KB", FOURTEEN.1);
 }
@@ -230,12 +294,12 @@ fn a_file_that_cannot_be_used_is_named_and_left_alone() {
     ];
     for (bytes, args, cause) in cases {
         fs::write(&file, bytes).unwrap();
-        assert_ends(site.start(args), 2, &[name, cause, "move it away"]);
+        assert_ends(site.start(args), exited(2), &[name, cause, "move it away"]);
         assert!(fs::read(&file).unwrap() == bytes, "{cause}");
     }
     let lock = fs::File::open(file.with_extension("lock")).unwrap();
     lock.lock().unwrap();
-    assert_ends(site.start(""), 2, &[name, "in use", "wait for"]);
+    assert_ends(site.start(""), exited(2), &[name, "in use", "wait for"]);
 }
 
 #[test]
@@ -243,7 +307,7 @@ fn a_failed_write_keeps_the_last_good_checkpoint() {
     let site = Site::interrupted();
     let good = site.saved();
     let count = site.command("trap '' XFSZ; ulimit -f 0", "--checkpoint-every 1ms").spawn().unwrap();
-    assert_ends(count, 2, &[".checkpoint cannot be written", "has room"]);
+    assert_ends(count, exited(2), &[".checkpoint cannot be written", "has room"]);
     assert!(site.saved() == good && site.file("partial").is_none());
     site.assert_counts("", SIXTEEN.1);
 }

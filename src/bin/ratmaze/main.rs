@@ -42,12 +42,14 @@ fn main() -> ExitCode {
         Command::Merge(request) => merge::run(&request),
         Command::Completions { shell } => completions::run(shell, Cli::command()),
     };
-    match outcome {
+    let status = match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Write(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             output::tell(&failure);
             failure.status()
         }
-    }
+    };
+    signals::die_if_interrupted();
+    status
 }

@@ -1,6 +1,7 @@
 //! The file in which a count keeps its progress. `docs/checkpoint-format.md` defines it.
 
 mod codec;
+mod partial;
 
 use std::fs::{self, File};
 use std::io;
@@ -42,7 +43,8 @@ pub(crate) enum Content {
     Progress = 1,
 }
 
-/// One file, which no other process uses while this lives.
+/// One file. Where the file system has locks, no other count uses it while this lives. Elsewhere another may replace
+/// it at any time, but only with a whole save.
 pub(crate) struct Checkpoint {
     file: PathBuf,
     fingerprint: u128,
@@ -80,12 +82,17 @@ impl Checkpoint {
             reader.verify()?;
             checkpoint.found = Some(content?);
         }
+        partial::remove_all(&checkpoint.file);
         Ok(checkpoint)
     }
 
-    /// The rest of the file, if it had this content when it was opened.
+    /// The rest of the file, if it had this content when it was opened, and still has.
     pub fn load(&self, content: Content) -> Result<Option<Reader<'_>>, Error> {
-        (self.found == Some(content)).then(|| Ok(self.begin_reading()?.0)).transpose()
+        if self.found != Some(content) {
+            return Ok(None);
+        }
+        let (reader, current) = self.begin_reading()?;
+        Ok((current? == content).then_some(reader))
     }
 
     /// The content is an error if the file is another count's, which only its checksum can tell from damage.
@@ -128,24 +135,77 @@ impl Checkpoint {
 
     /// Replaces the file, or leaves it as it was.
     pub fn save(&self, content: Content, body: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Error> {
-        let partial = self.file.with_extension("partial");
-        let write = || {
-            let mut writer = Writer::new(File::create(&partial)?);
+        let write = |file| {
+            let mut writer = Writer::new(file);
             writer.bytes(MAGIC)?;
             writer.number(VERSION)?;
             writer.bytes(&self.fingerprint.to_le_bytes())?;
             writer.number(content as u64)?;
             body(&mut writer)?;
-            writer.finish()?;
-            fs::rename(&partial, &self.file)
+            writer.finish()
         };
-        write().map_err(|error| {
-            let _ = fs::remove_file(&partial);
-            refusal(&self.file, format!("cannot be written, and keeps what it last held: {error}"))
-        })?;
-        // Not every system can sync a directory. Without it, a power cut may bring back the previous save.
-        let _ = self.file.parent().map(|directory| File::open(directory).and_then(|directory| directory.sync_all()));
+        partial::replace(&self.file, write)
+            .map_err(|error| refusal(&self.file, format!("cannot be written, and keeps what it last held: {error}")))?;
         *lock(&self.last_save) = Instant::now();
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+
+    /// Opens the one checkpoint in `directory` as if there were no locks: the lock file of any other count is gone.
+    fn open_unlocked(directory: &TempDir, fingerprint: u128) -> Checkpoint {
+        let _ = fs::remove_file(directory.path().join("count.lock"));
+        Checkpoint::open(&Checkpoints::new(directory.path()), "count", fingerprint, &Monitor::default()).unwrap()
+    }
+
+    fn save_text(checkpoint: &Checkpoint, content: Content, text: &str) {
+        checkpoint.save(content, |writer| writer.string(text.as_bytes())).unwrap();
+    }
+
+    fn saved_text(directory: &TempDir) -> String {
+        let checkpoint = open_unlocked(directory, 0);
+        String::from_utf8(checkpoint.load(Content::Progress).unwrap().unwrap().string().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn saves_that_overlap_do_not_mix() {
+        let directory = TempDir::new().unwrap();
+        let [slow, quick] = [(); 2].map(|()| open_unlocked(&directory, 0));
+        let overtaken = |writer: &mut Writer| {
+            save_text(&quick, Content::Progress, "the quicker and longer save");
+            writer.string(b"slow")
+        };
+        slow.save(Content::Progress, overtaken).unwrap();
+        assert_eq!(saved_text(&directory), "slow");
+    }
+
+    #[test]
+    fn a_count_goes_on_if_another_starts_during_its_save() {
+        let directory = TempDir::new().unwrap();
+        let first = open_unlocked(&directory, 0);
+        save_text(&first, Content::Progress, "before");
+        let disturbed = |writer: &mut Writer| {
+            open_unlocked(&directory, 0);
+            writer.string(b"during")
+        };
+        first.save(Content::Progress, disturbed).unwrap();
+        assert_eq!(saved_text(&directory), "before");
+    }
+
+    #[test]
+    fn a_file_that_was_replaced_since_it_was_opened_is_not_misread() {
+        let directory = TempDir::new().unwrap();
+        let [same, foreign] = [0, 1].map(|fingerprint| open_unlocked(&directory, fingerprint));
+        save_text(&same, Content::Progress, "progress");
+        let resuming = open_unlocked(&directory, 0);
+        save_text(&same, Content::Count, "count");
+        assert!(resuming.load(Content::Progress).unwrap().is_none());
+        save_text(&foreign, Content::Progress, "progress");
+        assert!(resuming.load(Content::Progress).is_err());
     }
 }
