@@ -142,6 +142,7 @@ impl Case {
         let (heat, shares) = (ratmaze::heat(&self.maze, &options).unwrap(), self.grid.shares(&self.paths));
         assert_eq!(heat.is_none(), self.paths.is_empty(), "heat");
         assert!(heat.iter().flatten().zip(&shares).all(|(one, other)| (one - other).abs() <= 1e-8 * other), "{heat:?}");
+        assert!(heat.iter().flatten().zip(&shares).all(|(&one, &other)| (one == 1.0) == (other == 1.0)), "{heat:?}");
     }
 
     fn check_visit(&self) {

@@ -30,6 +30,7 @@ fn tuning(choices: &mut Choices) -> Tuning {
         cancels_at_save: false,
         planning_seconds: choices.pick(&[None, Some(0.0)]),
         never_counts: false,
+        whole_table_bytes: choices.pick(&[None, None, None, Some(64)]),
         unfolds: choices.pick(&[None, Some(false), Some(true)]),
         dfs_min_words: choices.pick(&[0, 2, 4, 16, 17]),
         dfs_cache_slots: choices.pick(&[None, Some(0), Some(1), Some(2), Some(7), Some(64), Some(1000)]),

@@ -101,10 +101,6 @@ def cell(name: str, value: Any) -> Cell:
     return whole(f"the row of {name}", parts[0]), whole(f"the column of {name}", parts[1])
 
 
-def place(name: str, value: object) -> Cell | str:
-    return cell(name, value) if is_collection(value) else symbol(name, value)
-
-
 def symbol(name: str, value: Any) -> str:
     """`value` as a file would spell it."""
     if isinstance(value, str):

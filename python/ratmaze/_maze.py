@@ -61,33 +61,38 @@ class Maze:
             format: The format of text or bytes, in place of the detected one.
             scale: The pixels or characters to a cell of an enlarged maze, as a number or (height, width).
         """
-        goals = [] if goal is None else [_arguments.place("goal", each) for each in _arguments.one_or_many(goal)]
+        if isinstance(grid, os.PathLike):
+            raise TypeError("grid is a path; read a file with Maze.read")
+        spellings, is_file = _grid.Spellings(), isinstance(grid, str | bytes)
+        if isinstance(grid, str | bytes):
+            data = grid.encode() if isinstance(grid, str) else grid
+        elif format is not None:
+            raise ValueError("format applies only to text and files")
+        else:
+            data, format = _grid.spell(grid, spellings)
+
+        def place(name: str, value: object) -> Cell | str:
+            is_cell = _arguments.is_collection(value)
+            return _arguments.cell(name, value) if is_cell else spellings.symbol_for(name, value)
+
+        goals = [] if goal is None else [place("goal", each) for each in _arguments.one_or_many(goal)]
         symbols: Any = [] if wall is None else wall if _arguments.is_collection(wall) else [wall]
-        walls = [_arguments.symbol("wall", each) for each in symbols]
+        walls = [spellings.symbol_for("wall", each) for each in symbols]
         for name, given, found in [("goal", goal, goals), ("wall", wall, walls)]:
             if given is not None and not found:
                 raise ValueError(f"{name} is empty; leave it out for the default")
-        begin = None if start is None else _arguments.place("start", start)
+        begin = None if start is None else place("start", start)
         sides = scale if isinstance(scale, tuple | list) else [scale]
         size = None if scale is None else "x".join(str(_arguments.whole("scale", side, 1)) for side in sides)
-        if isinstance(grid, os.PathLike):
-            raise TypeError("grid is a path; read a file with Maze.read")
-        if isinstance(grid, str | bytes):
-            data = grid.encode() if isinstance(grid, str) else grid
-            try:
-                self._maze = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
-            except ValueError:
-                if re.fullmatch(rb"[^\n]{0,4096}\w\.[a-z]{3}", data):
-                    raise ValueError("grid looks like the name of a file; read one with Maze.read") from None
-                raise
-            return
-        if format is not None:
-            raise ValueError("format applies only to text and files")
-        data, format = _grid.spell(grid)
         try:
             self._maze = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
         except ValueError as error:
-            raise ValueError(re.sub(r"^line (\d+)", lambda line: f"grid[{int(line[1]) - 1}]", str(error))) from None
+            if not is_file:
+                row = re.sub(r"^line (\d+)", lambda line: f"grid[{int(line[1]) - 1}]", str(error))
+                raise ValueError(row) from None
+            if re.fullmatch(rb"[^\n]{0,4096}\w\.[a-z]{3}", data):
+                raise ValueError("grid looks like the name of a file; read one with Maze.read") from None
+            raise
 
     @classmethod
     def read(

@@ -11,7 +11,7 @@ pub fn exception(error: Error) -> PyErr {
         Error::UnknownEnd { .. } => "; give the ends with start=(row, col) and goal=(row, col)",
         Error::Enlarged { .. } => "; give that as scale=, or scale=1 to take the maze as it is",
         Error::UnevenScale => "; crop or resize it, or give scale=1 to take it as it is",
-        Error::Memory { .. } => "; raise memory=, or for a count try estimate()",
+        Error::Memory { .. } => "; raise memory= if the machine has more free",
         Error::Unreliable { .. } => "; raise time= or samples=",
         Error::Threads { .. } => "; lower threads=",
         _ => "",

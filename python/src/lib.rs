@@ -12,6 +12,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyo3::pymodule]
 mod _ratmaze {
+    use pyo3::prelude::*;
+
+    #[pymodule_init]
+    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        // As in the command, so that a memory limit holds in the same way. The sizes are in KiB.
+        mimalloc::option_set(mimalloc::sys::mi_option_arena_max_object_size, 2 << 10);
+        mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, 32 << 10);
+        Ok(())
+    }
+
     #[pymodule_export]
     use crate::{bits::spell_bits, maze::Maze, paths::Paths};
 }

@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt};
 use ratmaze::{Cell, Effort, End, Error, Options, Path, Picture, ReadOptions, Rules, UBig};
 
 use crate::error::exception;
 use crate::paths::Paths;
-use crate::wait::{Budget, interruptibly};
+use crate::wait::{self, Budget, interruptibly};
 
 /// Beside its letters, in Rust and in Python together.
 const BYTES_PER_STRING: f64 = 100.0;
@@ -102,7 +102,17 @@ impl Maze {
     }
 
     fn count<'py>(&self, py: Python<'py>, budget: Budget) -> PyResult<Int<'py>> {
-        int(py, &interruptibly(py, budget, |options| ratmaze::count(&self.maze, options))?)
+        let count = interruptibly(py, budget, |options| ratmaze::count(&self.maze, options)).map_err(|error| {
+            match Effort::advised(&self.maze, &wait::options(budget)) {
+                Some(time) if error.is_instance_of::<PyMemoryError>(py) => PyMemoryError::new_err(format!(
+                    "{}; estimate(time={}) gives the count with an interval",
+                    error.value(py),
+                    time.as_secs()
+                )),
+                _ => error,
+            }
+        });
+        int(py, &count?)
     }
 
     fn paths(&self, budget: Budget) -> Paths {
@@ -128,7 +138,7 @@ impl Maze {
 
     fn sample(&self, py: Python<'_>, budget: Budget, n: u64, seed: u64) -> PyResult<Vec<String>> {
         interruptibly(py, budget, |options| {
-            let limit = ratmaze::info(&ratmaze::Maze::from_fn(1, 1, |_| true)?, options)?.memory_limit;
+            let limit = options.memory_limit();
             let (mut paths, mut moves, mut need) = (Vec::new(), 0, 0.0);
             ratmaze::sample(&self.maze, options, n, seed, |path| {
                 moves += path.len();
@@ -189,7 +199,7 @@ impl Maze {
         if self.has_rules || self.maze.height() * self.maze.width() > QUICK_CELLS {
             return interruptibly(py, budget, work);
         }
-        py.detach(|| work(&Options::default())).map_err(exception)
+        py.detach(|| work(&wait::options(budget))).map_err(exception)
     }
 
     fn picture(&self, path: Option<&str>, heat: Option<Vec<f64>>) -> Result<Picture<'_>, Error> {

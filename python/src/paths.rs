@@ -63,13 +63,15 @@ impl Paths {
 
 fn start(maze: Maze, options: Options) -> PyResult<Receiver<Batch>> {
     let (sender, receiver) = mpsc::sync_channel(2);
-    wait::worker().spawn(move || {
-        let end = ratmaze::list(&maze, &options, &Span::default(), |lines| {
-            let lines = str::from_utf8(lines).expect("paths are ASCII").to_owned();
-            sender.send(Ok(Some(lines))).map_or(ControlFlow::Break(()), ControlFlow::Continue)
-        });
-        _ = sender.send(end.map(|()| None));
-    })?;
+    wait::worker()
+        .spawn(move || {
+            let end = ratmaze::list(&maze, &options, &Span::default(), |lines| {
+                let lines = str::from_utf8(lines).expect("paths are ASCII").to_owned();
+                sender.send(Ok(Some(lines))).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            });
+            _ = sender.send(end.map(|()| None));
+        })
+        .map_err(wait::no_thread)?;
     Ok(receiver)
 }
 

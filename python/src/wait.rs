@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
-use std::{panic, process, thread};
+use std::{io, panic, process, thread};
 
 use pyo3::prelude::*;
 use ratmaze::{Error, Options};
@@ -35,6 +35,10 @@ pub fn worker() -> thread::Builder {
     thread::Builder::new().name("ratmaze".to_owned()).stack_size(8 << 20)
 }
 
+pub fn no_thread(error: io::Error) -> PyErr {
+    exception(Error::Threads { cause: error.to_string() })
+}
+
 /// The next message, or `None` if the sender is gone. Fails if a signal handler raises. Call it without the GIL.
 pub fn receive<T>(receiver: &Receiver<T>) -> PyResult<Option<T>> {
     loop {
@@ -55,7 +59,7 @@ pub fn interruptibly<T: Send>(
     py.detach(|| {
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(1);
-            let worker = worker().spawn_scoped(scope, move || _ = sender.send(work(options)))?;
+            let worker = worker().spawn_scoped(scope, move || _ = sender.send(work(options))).map_err(no_thread)?;
             match receive(&receiver).inspect_err(|_| options.monitor.cancel())? {
                 Some(result) => result.map_err(exception),
                 None => panic::resume_unwind(worker.join().expect_err("only a panic sends nothing")),

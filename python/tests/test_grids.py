@@ -1,5 +1,6 @@
 """Every form of a grid means what the same matrix means in a file."""
 
+import ctypes
 import itertools
 import random
 from pathlib import Path
@@ -134,3 +135,30 @@ def test_a_bad_grid_is_refused(grid, options, error, words):
     with pytest.raises(error, match=words) as caught:
         Maze(grid, **options)
     assert "--" not in str(caught.value)
+
+
+@pytest.mark.parametrize("dtype", "efd")
+@pytest.mark.parametrize("form", [np.asarray, list, lambda array: array.tolist()])
+def test_a_float_wall_matches_its_cells_at_any_width(dtype, form):
+    array = np.array([[0.7, 0.1, 0.1, 0.7], [0.7, 0.7, 0.7, 0.7], [0.1, 0.1, 0.7, 0.3]], dtype)
+    for wall, goal in [(0.1, 0.3), (array[0, 1], array[2, 3]), (array[0, 1].item(), array[2, 3].item())]:
+        assert list(Maze(form(array), start=(0, 0), wall=wall, goal=goal).paths()) == ["DRRDR", "DRRRD"]
+
+
+def test_a_tiny_float_wall_is_not_zero():
+    assert Maze([[0.0, 0.0], [0.0, 0.0]], wall=1e-60).count() == 2
+
+
+def test_a_graph_is_no_grid():
+    class Graph(list):
+        nodes = edges = ()
+
+    with pytest.raises(TypeError, match="graph"):
+        Maze(Graph([(0, 1), (1, 1)]))
+
+
+@pytest.mark.parametrize("width", [3, 23])
+@pytest.mark.parametrize("kind", [ctypes.c_bool, ctypes.c_int8, ctypes.c_int, ctypes.c_double])
+def test_ctypes_arrays(kind, width):
+    rows = [[1] * width, [1] + [0] * (width - 2) + [1], [1] * width]
+    assert Maze((kind * width * 3)(*map(tuple, rows))).count() == 2

@@ -74,3 +74,24 @@ expected = count(9)
 with multiprocessing.get_context("fork").Pool(1) as pool:
     assert pool.apply(count, [9]) == expected
 """)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak from /proc")
+@pytest.mark.parametrize("call", ["count(moves='DR', ", "first(via=(300, 300), ", "shortest(via=(300, 3), ", "first("])
+def test_a_call_adds_no_more_than_its_memory_to_the_process(call):
+    run(f"""
+import re
+def size(name):
+    return 1024 * int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
+maze, limit = Maze(("1" * 1000 + "\\n") * 1000), 20_000_000
+before = size("VmRSS")
+while True:
+    try:
+        answer = maze.{call}memory=limit)
+    except MemoryError:
+        answer = None
+    assert size("VmHWM") - before <= limit, (size("VmHWM") - before, limit)
+    if answer is not None:
+        break
+    limit += limit // 4
+""")

@@ -73,6 +73,11 @@ def test_an_estimate_is_close_and_repeats():
 def test_a_count_past_the_budget_is_a_memory_error():
     with pytest.raises(MemoryError, match="memory="):
         Maze([[1] * 40] * 40).count(memory=1 << 20)
+    with pytest.raises(MemoryError, match=r"estimate\(time=10\)"):
+        Maze([[1] * 40] * 40).count()
+    with pytest.raises(MemoryError) as refusal:
+        Maze([[1] * 40] * 40).lengths()
+    assert "estimate" not in str(refusal.value)
     with pytest.raises(MemoryError):
         Maze("111\n111").sample(2**62)
 

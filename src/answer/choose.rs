@@ -1,34 +1,50 @@
 //! Chooses between the two engines that count without visiting paths.
 
-use crate::engine::dag;
+use crate::engine::dag::{self, Spent};
 use crate::engine::frontier::Plan;
-use crate::engine::solver::{Question, Solver};
+use crate::engine::solver::{Question, Request, Solver};
 use crate::prune::Ready;
 use crate::{Error, Options};
 
 /// Nanoseconds for each open cell. A graph of states that is made so soon beats any plan.
 const QUICK_EFFORT: f64 = 5e3;
+/// Where the choice may not depend on the memory, a plan is taken to fit if its tables have at most this size.
+const MODEST_BYTES: f64 = 1e9;
+
+/// The solver for a question that is to be answered at once, so the monitor gets its forecast.
+pub(crate) fn announced<'a>(
+    ready: &'a Ready,
+    question: Question,
+    options: &'a Options,
+) -> Result<Box<dyn Solver + 'a>, Error> {
+    let solver = solver(ready, question.into(), options)?;
+    let forecast = solver.forecast();
+    if forecast.fits(ready.memory) {
+        options.monitor.expect(forecast.on_cores(options.core_count()).seconds);
+    }
+    Ok(solver)
+}
 
 /// A subset of the moves always unfolds into a small graph of states, and a tight length limit may. The choice
 /// rests on counted work, so it repeats.
 pub(crate) fn solver<'a>(
     ready: &'a Ready,
-    question: Question,
+    request: Request,
     options: &'a Options,
 ) -> Result<Box<dyn Solver + 'a>, Error> {
-    let (maze, demands) = (&*ready.maze, ready.maze.demands);
-    let unfold = |effort: f64| {
-        let may_unfold =
-            demands.forbids_a_move() || (demands.has_max_length() && options.tuning.unfolds != Some(false));
-        if may_unfold { dag::unfold(maze, question, effort, options) } else { Ok(None) }
+    let (demands, unfolds) = (ready.maze.demands, options.tuning.unfolds);
+    let unfold = |nanoseconds: f64, bytes: f64| {
+        let may_unfold = demands.forbids_a_move() || (demands.has_max_length() && unfolds != Some(false));
+        let most = Spent { nanoseconds, bytes: if request.shows_plan { bytes } else { ready.memory.left() } };
+        if may_unfold { dag::unfold(ready, request, most, &options.monitor) } else { Ok(None) }
     };
-    let is_forced = demands.forbids_a_move() || options.tuning.unfolds == Some(true);
-    if let Some(dag) = unfold(if is_forced { f64::INFINITY } else { QUICK_EFFORT * maze.open_cells() as f64 })? {
-        return Ok(dag);
+    let effort = if unfolds == Some(true) { f64::INFINITY } else { QUICK_EFFORT * ready.maze.open_cells() as f64 };
+    if let Some(graph) = unfold(effort, f64::INFINITY)? {
+        return Ok(graph);
     }
-    let plan = Plan::new(ready, question, options)?;
-    Ok(match unfold(if plan.fits() { plan.forecast().seconds * 1e9 / 2.0 } else { f64::MAX })? {
-        Some(dag) => dag,
-        None => Box::new(plan),
-    })
+    let plan = Plan::new(ready, request, options)?;
+    let bytes = plan.table_bytes_anywhere();
+    let is_rival = if request.shows_plan { bytes <= MODEST_BYTES } else { plan.fits() };
+    let effort = if is_rival { plan.forecast().unhindered_seconds * 1e9 / 2.0 } else { f64::INFINITY };
+    Ok(unfold(effort, bytes)?.unwrap_or_else(|| Box::new(plan)))
 }

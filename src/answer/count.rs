@@ -6,6 +6,7 @@ use dashu_int::UBig;
 
 use crate::answer::choose;
 use crate::control::checkpoint::Checkpoint;
+use crate::control::memory::Memory;
 use crate::engine::search;
 use crate::engine::solver::Question;
 use crate::maze::fingerprint::fingerprint;
@@ -19,7 +20,21 @@ const SEARCH_CELLS: usize = 16;
 ///
 /// Fails with [`Error::Memory`], before the memory is taken, if the count would not fit.
 pub fn count(maze: &Maze, options: &Options) -> Result<UBig, Error> {
-    count_as(maze, options, &Label::of(maze, options))
+    count_in(maze, options, options.memory())
+}
+
+/// `memory` takes the place of that of the options.
+pub(crate) fn count_in(maze: &Maze, options: &Options, memory: Memory) -> Result<UBig, Error> {
+    count_as(maze, options, memory, &Label::of(maze, options))
+}
+
+/// [`Maze::as_difference`], and `memory` with `maze` and one of the two held, as each call holds the maze it is given.
+pub(crate) fn difference(maze: &Maze, memory: Memory) -> Result<Option<([Maze; 2], Memory)>, Error> {
+    if !maze.demands.has_min_length() || maze.demands.has_max_length() {
+        return Ok(None);
+    }
+    memory.with(3.0 * maze.bytes())?;
+    Ok(Some((maze.as_difference(), memory.with(2.0 * maze.bytes())?)))
 }
 
 /// Which file of the checkpoints is for which count.
@@ -45,28 +60,33 @@ impl Label {
     }
 }
 
-pub(crate) fn count_as(maze: &Maze, options: &Options, label: &Label) -> Result<UBig, Error> {
+pub(crate) fn count_as(maze: &Maze, options: &Options, memory: Memory, label: &Label) -> Result<UBig, Error> {
     options.monitor.check()?;
-    let ready = match prepare(maze, options.prune) {
+    let ready = match prepare(maze, options.prune, memory)? {
         Prepared::NoPath(_) => return Ok(UBig::ZERO),
         Prepared::EmptyPath => return Ok(UBig::ONE),
         Prepared::Ready(ready) => ready,
     };
     let engine = engine(&ready, options);
-    if let Some([all, short]) = ready.maze.as_difference().filter(|_| engine != Engine::Dfs) {
-        return Ok(count_as(&all, options, &label.part("all"))? - count_as(&short, options, &label.part("short"))?);
+    if engine != Engine::Dfs
+        && let Some(([all, short], memory)) = difference(&ready.maze, ready.memory)?
+    {
+        let half = &Options { monitor: options.monitor.part(0.5), ..options.clone() };
+        // The short paths need the more memory, so a refusal comes before any work.
+        let too_short = count_as(&short, half, memory, &label.part("short"))?;
+        return Ok(count_as(&all, half, memory, &label.part("all"))? - too_short);
     }
     let checkpoint = label.part(engine).open(options)?;
     Checkpoint::remember(checkpoint.as_ref(), || {
         options.in_pool(|| match engine {
-            Engine::Dfs => search::count_from(&ready.maze, options, vec![Vec::new()], checkpoint.as_ref()),
-            _ => choose::solver(&ready, Question::Count, options)?.count(checkpoint.as_ref()),
+            Engine::Dfs => search::count_from(&ready, options, vec![Vec::new()], checkpoint.as_ref()),
+            _ => choose::announced(&ready, Question::Count, options)?.count(checkpoint.as_ref()),
         })
     })
 }
 
 /// A search is cheaper if the maze is tiny, or one corridor: nothing but a start, gates and a goal.
-pub(crate) fn engine(Ready { maze, gates }: &Ready, options: &Options) -> Engine {
+pub(crate) fn engine(Ready { maze, gates, .. }: &Ready, options: &Options) -> Engine {
     match options.engine {
         Engine::Auto if maze.open_cells() <= SEARCH_CELLS.max(gates.as_ref().map_or(0, Vec::len) + 2) => Engine::Dfs,
         Engine::Auto => Engine::Frontier,

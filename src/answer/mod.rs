@@ -7,3 +7,5 @@ pub(crate) mod estimate;
 pub(crate) mod find;
 pub(crate) mod info;
 pub(crate) mod shard;
+pub(crate) mod shares;
+pub(crate) mod within;

@@ -1,9 +1,13 @@
 //! How a question is to be answered. No option changes an answer.
 
+use std::error::Error as _;
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 
-use crate::control::memory;
+use rayon::ThreadPoolBuilder;
+
+use crate::control::memory::{self, Memory};
 use crate::{Checkpoints, Error, Monitor, Tuning};
 
 /// The method of counting.
@@ -44,7 +48,8 @@ pub struct Options {
     pub prune: bool,
     /// Threads to work on. By default the current rayon pool's, which is one a core.
     pub threads: Option<NonZeroUsize>,
-    /// Bytes that the engine may use. By default most of what is available to the process.
+    /// Bytes that the program, the maze and the call may use together. By default most of what is available to the
+    /// process. Whatever else the caller holds is not counted.
     pub memory: Option<u64>,
     /// Makes [`count`](crate::count) save its progress, and resume from it. A count that is cancelled saves first.
     pub checkpoints: Option<Checkpoints>,
@@ -69,23 +74,45 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(crate) fn memory_limit(&self) -> u64 {
+    /// A lower [`memory`](Options::memory) is as good as this, as the program itself needs some.
+    pub const LEAST_MEMORY: u64 = 20_000_000;
+
+    /// [`Options::memory`], or else its default at this moment.
+    pub fn memory_limit(&self) -> u64 {
         self.memory.unwrap_or_else(memory::default_limit)
     }
 
+    /// The limit, with the program held against it.
+    pub(crate) fn memory(&self) -> Memory {
+        Memory::new(self.memory_limit())
+    }
+
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.map_or_else(rayon::current_num_threads, NonZeroUsize::get)
+        let in_current_pool = || start_current_pool().map_or(1, |()| rayon::current_num_threads());
+        self.threads.map_or_else(in_current_pool, NonZeroUsize::get)
     }
 
     /// The threads that can run at once.
     pub(crate) fn core_count(&self) -> usize {
-        std::thread::available_parallelism().map_or(1, usize::from).min(self.thread_count())
+        // Looking it up reads the cgroup's files.
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.thread_count().min(*CORES)
     }
 
     /// Runs `work` inside the rayon pool that these options select.
     pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        let Some(threads) = self.threads else { return rayon::scope(|_| work()) };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build();
+        let Some(threads) = self.threads else { return start_current_pool().and_then(|()| rayon::scope(|_| work())) };
+        let pool = ThreadPoolBuilder::new().num_threads(threads.get()).build();
         pool.map_err(|error| Error::Threads { cause: error.to_string() })?.install(work)
     }
+}
+
+/// Left to itself, rayon starts its global pool on first use, and panics if the system refuses a thread.
+fn start_current_pool() -> Result<(), Error> {
+    static GLOBAL: LazyLock<Result<(), Error>> = LazyLock::new(|| match ThreadPoolBuilder::new().build_global() {
+        // An error with no source only says that the pool is running already.
+        Err(error) if error.source().is_some() => Err(Error::Threads { cause: error.to_string() }),
+        _ => Ok(()),
+    });
+    if rayon::current_thread_index().is_some() { Ok(()) } else { GLOBAL.clone() }
 }

@@ -26,6 +26,8 @@ pub struct Tuning {
     pub residue_bits: Option<u32>,
     /// The frontier engine cancels itself when it saves a checkpoint.
     pub cancels_at_save: bool,
+    /// Bytes that the tables of a count in whole numbers may take, as if its numbers had outgrown their forecast.
+    pub whole_table_bytes: Option<u64>,
     /// The most time that planning may take, as counted work.
     pub planning_seconds: Option<f64>,
     /// An estimate samples even what it could count.

@@ -156,6 +156,16 @@ impl Maze {
         self.cells.iter().filter(|&&flags| flags & OPEN != 0).count()
     }
 
+    /// The number of cells with three or four passages.
+    pub(crate) fn forks(&self) -> usize {
+        self.cells.iter().filter(|&&flags| (flags & PASSAGES).count_ones() > 2).count()
+    }
+
+    /// What it takes in memory.
+    pub(crate) fn bytes(&self) -> f64 {
+        (self.cells.len() + size_of_val(&self.goals[..])) as f64
+    }
+
     /// The number of cells of a maze with these sides, if it may have them.
     pub(crate) fn area(height: usize, width: usize) -> Result<usize, Error> {
         match height.checked_mul(width) {

@@ -104,12 +104,10 @@ impl Maze {
 
     /// Under a least length alone, the maze without it and the maze of the paths that are too short. Only those few
     /// then need to be told apart by length.
-    pub(crate) fn as_difference(&self) -> Option<[Maze; 2]> {
-        let demands = self.demands;
-        (demands.has_min_length() && !demands.has_max_length()).then(|| {
-            [usize::MAX, demands.min_length - 1]
-                .map(|max_length| Maze { demands: Demands { min_length: 0, max_length, ..demands }, ..self.clone() })
-        })
+    pub(crate) fn as_difference(&self) -> [Maze; 2] {
+        let demands = Demands { min_length: 0, ..self.demands };
+        [usize::MAX, self.demands.min_length - 1]
+            .map(|max_length| Maze { demands: Demands { max_length, ..demands }, ..self.clone() })
     }
 
     pub(crate) fn has_rules(&self) -> bool {

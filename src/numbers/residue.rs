@@ -32,7 +32,8 @@ impl Share {
     pub fn missing_primes(self, known: &[Residue], wanted: usize, bits: u32) -> Option<Vec<u64>> {
         let mut unused = self.primes(bits).filter(|&prime| known.iter().all(|residue| residue.prime != prime));
         let (mut product, mut primes) = (known.iter().map(|it| UBig::from(it.prime)).product::<UBig>(), Vec::new());
-        while product <= UBig::ONE << wanted {
+        let bound = UBig::ONE << wanted;
+        while product <= bound {
             primes.push(unused.next()?);
             product *= primes[primes.len() - 1];
         }
@@ -55,7 +56,7 @@ pub(crate) fn combine(residues: &[Residue]) -> (UBig, UBig) {
     })
 }
 
-fn times(one: u64, other: u64, modulus: u64) -> u64 {
+pub(crate) fn times(one: u64, other: u64, modulus: u64) -> u64 {
     (u128::from(one) * u128::from(other) % u128::from(modulus)) as u64
 }
 

@@ -12,6 +12,9 @@ const UNIT: u64 = 1 << FRACTION;
 const FLOAT_FRACTION: u32 = f64::MANTISSA_DIGITS - 1;
 const DROPPED: u32 = FLOAT_FRACTION - FRACTION;
 
+/// Stands for any share that is smaller still, so that only nothing is 0.
+pub(crate) const LEAST_SHARE: f64 = 1e-300;
+
 /// The binary exponent plus one, above the fraction, or zero. So larger numbers have larger bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rough<B = u64>(pub B);
@@ -111,7 +114,7 @@ impl Rough {
     pub fn share_of(self, whole: Rough) -> f64 {
         let exponent = (self.0 >> FRACTION) as f64 - (whole.0 >> FRACTION) as f64;
         let share = f64::from_bits(mantissa(self.0)) / f64::from_bits(mantissa(whole.0)) * exponent.exp2();
-        if self.is_zero() { 0.0 } else { share.clamp(1e-300, 1.0) }
+        if self.is_zero() { 0.0 } else { share.clamp(LEAST_SHARE, 1.0) }
     }
 }
 

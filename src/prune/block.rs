@@ -6,18 +6,19 @@
 //! If the goals are in the subtree the parent is a gate, and otherwise the subtree is a dead end.
 
 use super::Gate;
+use crate::control::memory::Memory;
 use crate::maze::{GOAL, OPEN, REQUIRED};
-use crate::{Maze, Move};
+use crate::{Error, Maze, Move};
 
 /// The part of `maze` that lies on some path, and its gates in path order.
 /// `maze` has a path, and its start is no goal.
-pub(super) fn prune(maze: &Maze) -> (Maze, Vec<Gate>) {
-    let (kept, mut gates) = Search::new(maze).run();
+pub(super) fn prune(maze: &Maze, memory: Memory) -> Result<(Maze, Vec<Gate>), Error> {
+    let (kept, mut gates) = Search::new(maze, memory)?.run()?;
     let pruned = restrict(maze, &kept);
     for gate in &mut gates {
         gate.onward &= pruned.cells[gate.cell];
     }
-    (pruned, gates)
+    Ok((pruned, gates))
 }
 
 struct Frame {
@@ -36,19 +37,23 @@ struct Search<'a> {
     kept: Vec<u32>,
     stack: Vec<Frame>,
     gates: Vec<Gate>,
+    /// With all these held. The result is smaller than `rank`, and takes its place.
+    memory: Memory,
 }
 
 impl<'a> Search<'a> {
-    fn new(maze: &'a Maze) -> Search<'a> {
-        Search { maze, rank: vec![0; maze.cells.len()], kept: Vec::new(), stack: Vec::new(), gates: Vec::new() }
+    fn new(maze: &'a Maze, memory: Memory) -> Result<Search<'a>, Error> {
+        let memory = memory.with((maze.cells.len() * size_of::<u32>()) as f64)?;
+        let (kept, stack, gates) = Default::default();
+        Ok(Search { maze, rank: vec![0; maze.cells.len()], kept, stack, gates, memory })
     }
 
-    fn run(mut self) -> (Vec<u32>, Vec<Gate>) {
+    fn run(mut self) -> Result<(Vec<u32>, Vec<Gate>), Error> {
         let maze = self.maze;
-        self.enter(maze.start, 1, 0);
+        self.enter(maze.start, 1, 0)?;
         while let Some(frame) = self.stack.last_mut() {
             let Some(step) = Move::first_of(frame.untried) else {
-                self.leave();
+                self.leave()?;
                 continue;
             };
             frame.untried &= !step.bit();
@@ -57,37 +62,39 @@ impl<'a> Search<'a> {
             if self.rank[next] != 0 {
                 frame.low = frame.low.min(self.rank[next]);
             } else if maze.is_goal(next) {
-                maze.goals.iter().for_each(|&goal| self.enter(goal, new_rank, 0));
+                maze.goals.iter().try_for_each(|&goal| self.enter(goal, new_rank, 0))?;
             } else {
-                self.enter(next, new_rank, step.reverse().bit());
+                self.enter(next, new_rank, step.reverse().bit())?;
             }
         }
         self.gates.reverse();
-        (self.kept, self.gates)
+        Ok((self.kept, self.gates))
     }
 
-    fn enter(&mut self, cell: usize, rank: u32, way_back: u8) {
+    fn enter(&mut self, cell: usize, rank: u32, way_back: u8) -> Result<(), Error> {
         self.rank[cell] = rank;
-        self.kept.push(cell as u32);
-        self.stack.push(Frame { cell: cell as u32, low: rank, untried: self.maze.cells[cell] & !way_back });
+        self.memory.push(&mut self.kept, cell as u32)?;
+        let frame = Frame { cell: cell as u32, low: rank, untried: self.maze.cells[cell] & !way_back };
+        self.memory.push(&mut self.stack, frame)
     }
 
-    fn leave(&mut self) {
-        let (Some(child), Some(parent)) = (self.stack.pop(), self.stack.last_mut()) else { return };
+    fn leave(&mut self) -> Result<(), Error> {
+        let (Some(child), Some(parent)) = (self.stack.pop(), self.stack.last_mut()) else { return Ok(()) };
         parent.low = parent.low.min(child.low);
         let cell = parent.cell as usize;
         let (parent_rank, child_rank) = (self.rank[cell], self.rank[child.cell as usize]);
         let both_are_goals = parent_rank == child_rank;
         if child.low < parent_rank || both_are_goals {
-            return;
+            return Ok(());
         }
         let holds_goals = self.rank[self.maze.goals[0]] >= child_rank;
         if !holds_goals {
             self.kept.truncate(child_rank as usize - 1);
         } else if cell != self.maze.start {
             let onward = self.maze.passages_to(cell, |next| self.rank[next] >= child_rank);
-            self.gates.push(Gate { cell, onward });
+            self.memory.push(&mut self.gates, Gate { cell, onward })?;
         }
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! A proved bound on the count, which says how many residues determine it. It depends on the maze alone.
 
+use rayon::prelude::*;
+
 use crate::maze::{OPEN, PASSAGES};
 use crate::numbers::rough::Rough;
 use crate::{Maze, Move};
@@ -18,8 +20,9 @@ pub(crate) fn count_bits(maze: &Maze) -> usize {
         return loops;
     }
     let rows = maze.height.div_ceil(maze.height.div_ceil(most_rows));
-    let strips = (0..maze.height).step_by(rows).map(|top| strip_ways(maze, top, rows.min(maze.height - top)));
-    loops.min(strips.fold(Rough::ONE, |product, ways| product * ways).bits())
+    let tops = (0..maze.height).into_par_iter().step_by(rows);
+    let strips: Vec<Rough> = tops.map(|top| strip_ways(maze, top, rows.min(maze.height - top))).collect();
+    loops.min(strips.into_iter().fold(Rough::ONE, |product, ways| product * ways).bits())
 }
 
 /// At least the ways to choose the passages in a strip and below it, whichever come in from above, such that each
@@ -33,6 +36,13 @@ fn strip_ways(maze: &Maze, top: usize, rows: usize) -> Rough {
         ways.iter_mut().for_each(|ways| *ways = [ways[0].max(ways[1]); 2]);
         for row in (0..rows).rev() {
             let cell = (top + row) * maze.width + column;
+            if maze.cells[cell] & PASSAGES == 0 {
+                // No passage enters a wall, and it adds no choice.
+                ways.iter_mut().enumerate().for_each(|(set, ways)| {
+                    *ways = [if set >> row & 1 == 0 { ways[0] } else { Rough::default() }, Rough::default()]
+                });
+                continue;
+            }
             let has = |step: Move| usize::from(maze.cells[cell] & step.bit() != 0);
             // As bits, the numbers of passages that the cell may have.
             let degrees = match () {
@@ -76,7 +86,7 @@ mod tests {
             maze.set_start(start).unwrap();
             maze.set_goals([goal, other].into_iter().take(1 + random.below(2))).unwrap();
             maze.set_rules(&Rules { via: vec![via; random.below(2)], ..Rules::default() }).unwrap();
-            if let Prepared::Ready(ready) = prepare(&maze, true) {
+            if let Ok(Prepared::Ready(ready)) = prepare(&maze, true, Options::default().memory()) {
                 let count = crate::count(&maze, &Options::default()).unwrap();
                 assert!(count <= UBig::ONE << count_bits(&ready.maze), "{seed}");
             }

@@ -18,7 +18,8 @@ pub use no_path::NoPath;
 pub(crate) use reach::wall_at_an_end;
 pub(crate) use tours::{Tours, stops};
 
-use crate::Maze;
+use crate::control::memory::Memory;
+use crate::{Error, Maze};
 
 /// A cell that every path visits. The paths between two gates are independent of the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,30 +41,45 @@ pub(crate) struct Ready<'a> {
     pub maze: Cow<'a, Maze>,
     /// In path order, without the start and the goals. `None` if the maze is not pruned.
     pub gates: Option<Vec<Gate>>,
+    /// With this maze and the original held.
+    pub memory: Memory,
 }
 
-/// Settles the trivial cases, and prunes if it is asked to or the maze has rules.
-pub(crate) fn prepare(maze: &Maze, prunes: bool) -> Prepared<'_> {
-    if let Some(reason) = reach::obstacle(maze) {
-        return Prepared::NoPath(reason);
+impl<'a> Ready<'a> {
+    /// `maze` as it is. It has no rules.
+    pub fn unpruned(maze: &'a Maze, memory: Memory) -> Result<Ready<'a>, Error> {
+        Ok(Ready { maze: Cow::Borrowed(maze), gates: None, memory: memory.with(maze.bytes())? })
+    }
+}
+
+/// Settles the trivial cases, and prunes if it is asked to or the maze has rules. `memory` does not hold `maze` yet.
+pub(crate) fn prepare(maze: &Maze, prunes: bool, memory: Memory) -> Result<Prepared<'_>, Error> {
+    let whole = Ready::unpruned(maze, memory)?;
+    if let Some(reason) = reach::obstacle(maze, whole.memory)? {
+        return Ok(Prepared::NoPath(reason));
     } else if maze.is_goal(maze.start) {
         let is_allowed =
             !maze.demands.has_min_length() && maze.demands.required == usize::from(maze.is_required(maze.start));
-        return if is_allowed { Prepared::EmptyPath } else { Prepared::NoPath(NoPath::Rules) };
+        return Ok(if is_allowed { Prepared::EmptyPath } else { Prepared::NoPath(NoPath::Rules) });
     } else if !prunes && !maze.has_rules() {
-        return Prepared::Ready(Ready { maze: Cow::Borrowed(maze), gates: None });
+        return Ok(Prepared::Ready(whole));
     }
-    match if maze.has_rules() { narrow::narrow(maze) } else { Ok(block::prune(maze)) } {
-        Ok((maze, gates)) => Prepared::Ready(Ready { maze: Cow::Owned(maze), gates: Some(gates) }),
+    let pruned =
+        if maze.has_rules() { narrow::narrow(maze, whole.memory)? } else { Ok(block::prune(maze, whole.memory)?) };
+    Ok(match pruned {
+        Ok((maze, gates)) => {
+            let memory = whole.memory.with(maze.bytes() + (gates.capacity() * size_of::<Gate>()) as f64)?;
+            Prepared::Ready(Ready { maze: Cow::Owned(maze), gates: Some(gates), memory })
+        }
         Err(reason) => Prepared::NoPath(reason),
-    }
+    })
 }
 
 /// Why `maze` has no path, found in linear time. `None` if it has one, or only a count could tell that its
 /// [rules](crate::Rules) forbid them all.
 pub fn why_no_path(maze: &Maze) -> Option<NoPath> {
-    match prepare(maze, false) {
-        Prepared::NoPath(reason) => Some(reason),
+    match prepare(maze, false, Memory::UNLIMITED) {
+        Ok(Prepared::NoPath(reason)) => Some(reason),
         _ => None,
     }
 }

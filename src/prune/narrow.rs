@@ -5,12 +5,26 @@ use std::borrow::Cow;
 use super::block::prune;
 use super::distance::{UNREACHED, distances_from, distances_to};
 use super::{Gate, NoPath};
+use crate::control::memory::Memory;
 use crate::maze::{GOAL, OPEN, PASSAGES};
-use crate::{Maze, Move};
+use crate::{Error, Maze, Move};
 
 /// Drops the passages that the rules put out of reach, prunes, and drops the length limits that cannot bind.
 /// `maze` has a path if its rules are set aside, and its start is no goal.
-pub(super) fn narrow(maze: &Maze) -> Result<(Maze, Vec<Gate>), NoPath> {
+pub(super) fn narrow(maze: &Maze, memory: Memory) -> Result<Result<(Maze, Vec<Gate>), NoPath>, Error> {
+    let memory = memory.with(maze.bytes())?;
+    // The distances from the start, and those to a goal.
+    memory.with((2 * maze.cells.len() * size_of::<u32>()) as f64)?;
+    let (within, shortest) = match in_reach(maze) {
+        Ok(found) => found,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let (kept, gates) = prune(&within, memory)?;
+    Ok(with_binding_limits(maze, kept, shortest).map(|kept| (kept, gates)))
+}
+
+/// `maze` without the passages that are out of reach, and the fewest moves to a goal.
+fn in_reach(maze: &Maze) -> Result<(Cow<'_, Maze>, usize), NoPath> {
     let mut within = Cow::Borrowed(maze);
     let mut required_goals = maze.goals.iter().copied().filter(|&goal| maze.is_required(goal));
     if let Some(goal) = required_goals.next() {
@@ -20,7 +34,7 @@ pub(super) fn narrow(maze: &Maze) -> Result<(Maze, Vec<Gate>), NoPath> {
         keep_one_goal(within.to_mut(), goal);
     }
 
-    let (mut demands, to_goal) = (maze.demands, distances_to(&within, &within.goals));
+    let (demands, to_goal) = (maze.demands, distances_to(&within, &within.goals));
     let shortest = to_goal[maze.start] as usize;
     if shortest == UNREACHED as usize {
         let is_for_goal = !demands.forbids_a_move();
@@ -31,7 +45,12 @@ pub(super) fn narrow(maze: &Maze) -> Result<(Maze, Vec<Gate>), NoPath> {
     if demands.has_max_length() || demands.forbids_a_move() {
         keep_in_reach(within.to_mut(), &to_goal);
     }
-    let (mut kept, gates) = prune(&within);
+    Ok((within, shortest))
+}
+
+/// `kept`, which pruning left of `maze`, with only those length limits that rule out some path.
+fn with_binding_limits(maze: &Maze, mut kept: Maze, shortest: usize) -> Result<Maze, NoPath> {
+    let mut demands = maze.demands;
     if let Some(cell) = (0..maze.cells.len()).find(|&cell| maze.is_required(cell) && !kept.is_required(cell)) {
         return Err(NoPath::CellOutOfReach(maze.cell_at(cell)));
     }
@@ -55,7 +74,7 @@ pub(super) fn narrow(maze: &Maze) -> Result<(Maze, Vec<Gate>), NoPath> {
     demands.min_length = if demands.min_length > lowest { least } else { 0 };
     demands.max_length = if demands.max_length < highest { most } else { usize::MAX };
     kept.demands = demands;
-    Ok((kept, gates))
+    Ok(kept)
 }
 
 /// A path that must visit `goal` ends there, so the other goals are as good as walls.

@@ -5,12 +5,15 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 
 use super::NoPath;
+use crate::control::memory::Memory;
 use crate::maze::OPEN;
-use crate::{Maze, Move};
+use crate::{Error, Maze, Move};
 
 /// Why `maze` has no path if its rules are set aside.
-pub(super) fn obstacle(maze: &Maze) -> Option<NoPath> {
-    wall_at_an_end(maze).or_else(|| (!start_reaches_goal(maze)).then_some(NoPath::GoalWalledOff))
+pub(super) fn obstacle(maze: &Maze, memory: Memory) -> Result<Option<NoPath>, Error> {
+    // A bit for each cell, and a queue that begins with the goals.
+    memory.with((maze.cells.len() / 8 + 16 * maze.goals.len()) as f64)?;
+    Ok(wall_at_an_end(maze).or_else(|| (!start_reaches_goal(maze)).then_some(NoPath::GoalWalledOff)))
 }
 
 /// The reasons that take no search.

@@ -6,6 +6,7 @@ mod oracle;
 
 use super::block::prune;
 use super::{Gate, why_no_path};
+use crate::control::memory::Memory;
 use crate::maze::{GOAL, OPEN};
 use crate::{Maze, Move};
 use oracle::Grid;
@@ -49,7 +50,7 @@ fn every_tiny_maze_keeps_exactly_the_passages_and_gates_of_its_paths() {
             maze.start = start;
             maze.set_goals(goals.iter().map(|&goal| maze.cell_at(goal)).collect::<Vec<_>>()).unwrap();
             if why_no_path(&maze).is_none() {
-                let (pruned, gates) = prune(&maze);
+                let (pruned, gates) = prune(&maze, Memory::UNLIMITED).unwrap();
                 assert_eq!(pruned.goals, (0..AREA).filter(|&cell| pruned.is_goal(cell)).collect::<Vec<_>>());
                 assert_eq!((pruned.cells, gates), expected(&maze), "{maze:?}");
             }

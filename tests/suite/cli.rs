@@ -1,6 +1,6 @@
 //! The binary: its streams and its exit statuses.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
@@ -124,6 +124,28 @@ fn a_count_that_cannot_fit_exits_with_3() {
     assert_fails("count - --memory 1MB", &open(18), 3, &["needs", "limit", "--memory"]);
     assert_fails("count -", &open(50), 3, &["needs over", "limit", "no machine"]);
     assert!(run("info -", &open(50)).1.contains("past the limit"));
+}
+
+#[test]
+fn only_a_count_that_an_estimate_can_serve_advises_one() {
+    let maze = run("generate open 24x24", "").1;
+    assert_fails("count - --memory 50MB", &maze, 3, &["`ratmaze estimate --time 10s`"]);
+    for args in ["count - --max-length 300", "count - --min-length 300", "lengths -", "sample -", "draw - --heat"] {
+        let (status, _, err) = run(&format!("{args} --memory 50MB"), &maze);
+        assert!(status == 3 && !err.contains("estimate"), "{args}: {err}");
+    }
+}
+
+#[test]
+fn a_long_count_tells_its_forecast_even_to_a_pipe() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ratmaze"));
+    command.args("count - --threads 1 --memory 100MB".split(' '));
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(run("generate open 16x800", "").1.as_bytes()).unwrap();
+    let mut notice = String::new();
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut notice).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(notice.contains("forecast to take about") && notice.contains("--checkpoint"), "{notice}");
 }
 
 #[test]

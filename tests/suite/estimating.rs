@@ -137,3 +137,28 @@ fn what_cannot_be_estimated_is_refused() {
     assert!(matches!(under(Rules::default(), Effort::Samples(16)), Err(Error::Unreliable { .. })));
     assert!(matches!(under(Rules::default(), Effort::Time(Duration::ZERO)), Err(Error::Unreliable { runs: 0, .. })));
 }
+
+#[test]
+fn an_estimate_gives_up_on_a_count_when_its_time_is_over() {
+    // Making the graph of states of these paths takes gigabytes.
+    let mut maze = Maze::from_fn(100, 100, |_| true).unwrap();
+    maze.set_rules(&Rules { max_length: Some(210), ..Rules::default() }).unwrap();
+    let refusal = ratmaze::estimate(&maze, &Options::default(), Effort::Time(std::time::Duration::from_millis(50)), 1);
+    assert!(matches!(refusal, Err(Error::Input { .. })), "{refusal:?}");
+}
+
+#[test]
+fn a_fixed_number_of_samples_gives_one_result_in_any_memory() {
+    let maze =
+        ratmaze::generate(ratmaze::MazeKind::Scatter { wall_percent: 12.0, connected: true }, 45, 45, 3).unwrap();
+    let estimates = [23e6, 30e6, 4e9].map(|bytes| {
+        ratmaze::estimate(
+            &maze,
+            &Options { memory: Some(bytes as u64), ..Options::default() },
+            Effort::Samples(60_000),
+            1,
+        )
+    });
+    assert!(estimates[2].is_ok() && estimates[1] == estimates[2], "{estimates:?}");
+    assert!(matches!(estimates[0], Err(Error::Memory { .. })) || estimates[0] == estimates[2], "{estimates:?}");
+}

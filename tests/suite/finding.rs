@@ -163,8 +163,22 @@ fn every_search_can_be_cancelled() {
 }
 
 #[test]
-#[should_panic]
 fn a_panic_in_the_sink_reaches_the_caller_and_leaves_no_worker_waiting() {
-    let options = Options { threads: 3.try_into().ok(), ..Options::default() };
-    let _ = ratmaze::list(&open_maze(9, 9), &options, &Span::default(), |_| panic!("the sink fails"));
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let options = Options { threads: 3.try_into().ok(), ..Options::default() };
+        // By the later calls the other workers have filled the backlog, and wait.
+        for fatal_call in [0, 1, 30] {
+            let mut calls = 0..;
+            let sink =
+                |_: &[u8]| if calls.next() == Some(fatal_call) { panic!("the sink fails") } else { Continue(()) };
+            let list =
+                std::panic::AssertUnwindSafe(|| ratmaze::list(&open_maze(9, 9), &options, &Span::default(), sink));
+            sender.send(std::panic::catch_unwind(list)).unwrap();
+        }
+    });
+    for _ in 0..3 {
+        let outcome = receiver.recv_timeout(std::time::Duration::from_secs(600)).expect("a worker waits for ever");
+        assert_eq!(outcome.unwrap_err().downcast_ref::<&str>(), Some(&"the sink fails"));
+    }
 }

@@ -1,8 +1,10 @@
 //! Memory, size, depth, progress and cancellation.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::thread;
+use std::time::Duration;
 
-use ratmaze::{Cell, Engine, Error, Maze, Options, UBig};
+use ratmaze::{Cell, Checkpoints, Effort, Engine, Error, Maze, MazeKind, Options, Rules, Span, Tuning, UBig};
 
 use crate::configurations::with_engine;
 use crate::grids::open_maze;
@@ -37,9 +39,80 @@ fn open_ground_out_of_reach_is_no_reason_to_refuse() {
 }
 
 #[test]
-fn dfs_shrinks_its_cache_to_the_memory_limit() {
-    let options = Options { memory: Some(0), ..with_engine(Engine::Dfs) };
-    assert_eq!(ratmaze::count(&open_maze(5, 5), &options), Ok(UBig::from(8512u16)));
+fn every_question_refuses_a_maze_that_it_has_no_room_to_prune_or_search() {
+    let (mut maze, options) = (open_maze(1500, 1500), Options { memory: Some(25_000_000), ..Options::default() });
+    for via in [vec![], vec![Cell::new(700, 3), Cell::new(3, 700)]] {
+        maze.set_rules(&Rules { via, ..Rules::default() }).unwrap();
+        let errors = [
+            ratmaze::count(&maze, &options).err(),
+            ratmaze::count_shard(&maze, &options, 1, 2).err(),
+            ratmaze::info(&maze, &options).err(),
+            ratmaze::first(&maze, &options).err(),
+            ratmaze::paths(&maze, &options).next().unwrap().err(),
+            ratmaze::list(&maze, &options, &Span::default(), |_| Break(())).err(),
+            ratmaze::visit(&maze, &options, |_| Break(())).err(),
+            ratmaze::heat(&maze, &options).err(),
+            ratmaze::estimate(&maze, &options, Effort::Samples(1), 0).err(),
+        ];
+        assert!(errors.iter().all(|it| matches!(it, Some(Error::Memory { limit: 25_000_000, .. }))), "{errors:?}");
+    }
+    assert!(matches!(ratmaze::shortest(&maze, &options), Err(Error::Memory { .. })));
+}
+
+#[test]
+fn a_count_whose_numbers_outgrow_their_forecast_begins_again_by_residues() {
+    let (maze, directory) = (open_maze(14, 40), tempfile::tempdir().unwrap());
+    let tuning = Tuning { whole_table_bytes: Some(8_000_000), ..Tuning::default() };
+    let options = Options { tuning, ..Options::default() };
+    assert_eq!(ratmaze::info(&maze, &options).unwrap().forecast.unwrap().residue_bits, None);
+    assert_eq!(ratmaze::count(&maze, &options), ratmaze::count(&maze, &Options::default()));
+    assert!(options.monitor.progress() > 0.99);
+
+    // Only residues leave a prime in a checkpoint, so this shows that the whole numbers were given up.
+    let checkpoints = Checkpoints { every: Duration::ZERO, ..Checkpoints::new(directory.path()) };
+    let tuning = Tuning { whole_table_bytes: Some(0), cancels_at_save: true, ..Tuning::default() };
+    let stopping = Options { checkpoints: Some(checkpoints), tuning, ..Options::default() };
+    assert_eq!(ratmaze::count(&maze, &stopping), Err(Error::Cancelled));
+    let saved = std::fs::read(directory.path().join("count-frontier.checkpoint")).unwrap();
+    assert!(saved.windows(8).any(|bytes| bytes == (u64::MAX - 58).to_le_bytes()));
+}
+
+#[test]
+fn no_answer_depends_on_the_memory_or_the_threads() {
+    let mut maze = open_maze(9, 9);
+    for max_length in [18, 24, 28, 34] {
+        maze.set_rules(&Rules { max_length: Some(max_length), ..Rules::default() }).unwrap();
+        let answers = [(20e6, 1), (30e6, 3), (60e6, 2), (4e9, 1), (4e9, 4)].map(|(bytes, threads)| {
+            let options =
+                Options { memory: Some(bytes as u64), threads: threads.try_into().ok(), ..Options::default() };
+            let mut drawn = None;
+            ratmaze::sample(&maze, &options, 1, 1, |path| {
+                drawn = Some(path);
+                Continue(())
+            })?;
+            Ok((drawn, ratmaze::longest(&maze, &options)?, ratmaze::heat(&maze, &options)?))
+        });
+        let is_refused = |answer: &Result<_, Error>| matches!(answer, Err(Error::Memory { .. }));
+        assert!(answers[4].is_ok() && answers.iter().all(|it| is_refused(it) || *it == answers[4]), "{max_length}");
+    }
+}
+
+#[test]
+fn a_plan_that_is_cut_short_says_so() {
+    let forecast = |maze, planning_seconds| {
+        let options = Options { tuning: Tuning { planning_seconds, ..Tuning::default() }, ..Options::default() };
+        ratmaze::info(maze, &options).unwrap().forecast.unwrap()
+    };
+    let maze = ratmaze::generate(MazeKind::Looped { openings: Some(900) }, 199, 199, 1).unwrap();
+    let (hurried, full) = (forecast(&maze, Some(0.0)), forecast(&maze, None));
+    assert!(hurried.provisional && !full.provisional, "{hurried:?} {full:?}");
+}
+
+#[test]
+fn a_walled_maze_whose_residues_would_take_years_is_refused() {
+    let maze = ratmaze::generate(MazeKind::Scatter { wall_percent: 38.0, connected: true }, 1000, 1000, 0).unwrap();
+    let options = Options { memory: Some(20 << 30), threads: 2.try_into().ok(), ..Options::default() };
+    assert!(matches!(ratmaze::count(&maze, &options), Err(Error::Memory { lower_bound: true, .. })));
 }
 
 #[test]
@@ -58,11 +131,16 @@ fn a_long_corridor_does_not_overflow_the_stack() {
 }
 
 #[test]
-fn progress_ends_at_the_whole() {
-    for (engine, side) in [(Engine::Dfs, 6), (Engine::Frontier, 12)] {
+fn progress_ends_at_the_whole_and_not_before() {
+    let mut long_paths = open_maze(9, 9);
+    long_paths.set_rules(&Rules { min_length: 40, ..Rules::default() }).unwrap();
+    for (engine, maze) in
+        [(Engine::Dfs, open_maze(6, 6)), (Engine::Frontier, open_maze(12, 12)), (Engine::Frontier, long_paths)]
+    {
         let options = with_engine(engine);
-        ratmaze::count(&open_maze(side, side), &options).unwrap();
-        assert!(options.monitor.progress() > 0.99, "{engine}: {}", options.monitor.progress());
+        ratmaze::count(&maze, &options).unwrap();
+        assert!((options.monitor.progress() - 1.0).abs() < 0.01, "{engine}: {}", options.monitor.progress());
+        assert_eq!(options.monitor.forecast_seconds().is_some(), engine == Engine::Frontier);
     }
 }
 

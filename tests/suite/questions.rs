@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use ratmaze::{Error, Maze, Options, UBig};
+use ratmaze::{Cell, Engine, Error, Maze, Move, Options, Rules, UBig};
 
 use crate::configurations;
 use crate::grids::{Dice, open_maze, small_grid, to_maze};
@@ -34,6 +34,10 @@ pub fn assert_answers(grid: &Grid, maze: &Maze, paths: &[String], options: &Opti
     assert_eq!(heat.is_none(), paths.is_empty(), "{case}");
     let is_near = |(one, other): (&f64, f64)| (one - other).abs() <= 1e-9 * other;
     assert!(heat.iter().flatten().zip(grid.shares(paths)).all(is_near), "{case}");
+    assert!(
+        heat.iter().flatten().zip(grid.shares(paths)).all(|(&one, other)| (one == 1.0) == (other == 1.0)),
+        "{case}"
+    );
 }
 
 #[test]
@@ -114,4 +118,49 @@ fn each_question_forecasts_its_own_memory() {
 #[test]
 fn a_long_strip_does_not_overflow_the_stack() {
     assert_eq!(ratmaze::longest(&open_maze(3, 20_001), &Options::default()).unwrap().unwrap().len(), 60_002);
+}
+
+#[test]
+fn heat_is_one_or_zero_only_for_all_paths_or_none() {
+    // Nearly every path takes the room, with its 10 to the 19 ways, and one takes the corridor round it.
+    let mut maze = Maze::from_fn(12, 13, |cell| {
+        cell.col != 1 && cell.row != 10 || [(0, 1), (10, 0), (10, 11), (11, 1)].contains(&(cell.row, cell.col))
+    })
+    .unwrap();
+    maze.set_goals([Cell::new(11, 12)]).unwrap();
+    let at = |row: usize, col: usize| row * 13 + col;
+    let certain = |maze: &Maze| {
+        let heat = ratmaze::heat(maze, &Options::default()).unwrap().unwrap();
+        (0..heat.len()).filter(|&cell| heat[cell] == 1.0).collect::<Vec<_>>()
+    };
+    assert_eq!(certain(&maze), [at(0, 0), at(11, 11), at(11, 12)]);
+    // A cell in the room rules the corridor out, and so does a least length.
+    let doors = [at(0, 0), at(0, 1), at(0, 2), at(9, 11), at(10, 11), at(11, 11), at(11, 12)];
+    for rules in [
+        Rules { via: vec![Cell::new(0, 1)], ..Rules::default() },
+        Rules { min_length: 24, max_length: Some(27), ..Rules::default() },
+    ] {
+        maze.set_rules(&rules).unwrap();
+        assert_eq!(certain(&maze), doors, "{rules:?}");
+    }
+
+    let mut wide = open_maze(700, 700);
+    wide.set_rules(&Rules { moves: vec![Move::Down, Move::Right], ..Rules::default() }).unwrap();
+    assert!(ratmaze::heat(&wide, &Options::default()).unwrap().unwrap().iter().all(|&share| share > 0.0));
+}
+
+#[test]
+fn a_sample_under_a_least_length_ignores_the_engine() {
+    let mut maze = open_maze(12, 12);
+    maze.set_rules(&Rules { min_length: 26, ..Rules::default() }).unwrap();
+    let drawn = [Engine::Auto, Engine::Dfs].map(|engine| {
+        let mut paths = Vec::new();
+        let keep = |path| {
+            paths.push(path);
+            ControlFlow::Continue(())
+        };
+        ratmaze::sample(&maze, &Options { engine, ..Options::default() }, 2, 1, keep).unwrap();
+        paths
+    });
+    assert!(drawn[0].len() == 2 && drawn[0] == drawn[1]);
 }

@@ -1,5 +1,6 @@
-//! Estimates a count that is too dear to make: the cheap `parts` of the maze are counted, and the others sampled.
+//! Estimates a count that is too expensive to make: the cheap `parts` of the maze are counted, and the others sampled.
 
+mod cheap;
 mod parts;
 
 use std::f64::consts::LN_10;
@@ -11,24 +12,48 @@ use dashu_int::ops::BitTest;
 
 use crate::engine::sampling::{GUESS_COST, SAMPLE_COST, Sampler, interval};
 use crate::prune::{Prepared, prepare};
-use crate::{Engine, Error, Maze, Options, Tuning, count, info};
+use crate::{Error, Maze, Options};
 
-/// The share of the effort that may go into counting, and into planning a count that may turn out too dear.
-const COUNTING_SHARE: f64 = 0.6;
-const PLANNING_SHARE: f64 = 0.05;
+/// For each open cell, the seconds and the bytes in which estimates of walled mazes have been seen to be reliable.
+const RELIABLE_SECONDS: f64 = 1.3e-3;
+const RELIABLE_BYTES: f64 = 6e3;
+/// In a maze with more open cells, the runs mostly differ too much.
+const RELIABLE_CELLS: usize = 50_000;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// How much work an estimate gets. More narrows its interval.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     /// About this long, on every thread.
     Time(Duration),
-    /// So many samples in all. One seed then gives one result, on any number of threads.
+    /// So many samples in all. One seed then gives one result, whatever the threads and the memory.
     Samples(u64),
+}
+
+impl Effort {
+    /// The time that an [`estimate`] of `maze` is likely to need, and no less than the default. `None` if its rules,
+    /// its size or the memory make one unlikely.
+    pub fn advised(maze: &Maze, options: &Options) -> Option<Duration> {
+        let cells = maze.open_cells();
+        let fits = options.memory().with(RELIABLE_BYTES * cells as f64).is_ok();
+        let time = Duration::from_secs((RELIABLE_SECONDS * cells as f64).ceil() as u64);
+        (!maze.has_rules() && cells <= RELIABLE_CELLS && fits).then(|| time.max(DEFAULT_TIME))
+    }
+
+    fn time(self) -> Option<Duration> {
+        if let Effort::Time(time) = self { Some(time) } else { None }
+    }
+
+    /// Whether there is time to prepare the samples of so many cells.
+    fn can_guess(self, cells: f64) -> bool {
+        self.time().is_none_or(|time| cells * GUESS_COST * 1e-9 <= time.as_secs_f64())
+    }
 }
 
 impl Default for Effort {
     fn default() -> Effort {
-        Effort::Time(Duration::from_secs(10))
+        Effort::Time(DEFAULT_TIME)
     }
 }
 
@@ -61,75 +86,46 @@ pub struct Estimate {
 /// ```
 pub fn estimate(maze: &Maze, options: &Options, effort: Effort, seed: u64) -> Result<Estimate, Error> {
     let began = Instant::now();
-    let ready = match prepare(maze, true) {
+    let ready = match prepare(maze, true, options.memory())? {
         Prepared::NoPath(_) => return Ok(exactly(UBig::ZERO)),
         Prepared::EmptyPath => return Ok(exactly(UBig::ONE)),
         Prepared::Ready(ready) => ready,
     };
     let can_sample = ready.maze.demands.is_only_cells();
-    let parts = match &ready.gates {
-        Some(gates) if can_sample => parts::parts(&ready.maze, gates),
-        _ => vec![ready.maze.clone().into_owned()],
+    let (parts, memory) = match &ready.gates {
+        Some(gates) if can_sample => parts::parts(&ready.maze, gates, ready.memory)?,
+        _ => (vec![ready.maze.clone().into_owned()], ready.memory.with(ready.maze.bytes())?),
     };
-    let (counted, dear) = count_cheap_parts(parts, options, effort)?;
+    let deadline = effort.time().map(|time| began + time.min(Duration::from_secs(1 << 32)));
+    let (counted, dear) = options.in_pool(|| cheap::count(parts, options, memory, effort, deadline))?;
     if dear.is_empty() || counted.is_zero() {
         return Ok(exactly(counted));
     } else if !can_sample {
         return Err(Error::input(
-            "an estimate cannot keep to a length limit or to some moves, and these paths are too dear to count instead; drop that rule",
+            "an estimate cannot keep to a length limit or to some moves, and these paths are too expensive to count instead; drop that rule",
         ));
     }
 
-    let cells: usize = dear.iter().map(Maze::open_cells).sum();
-    let cores = options.core_count() as f64;
-    let runs = options.in_pool(|| match effort {
-        Effort::Samples(samples) => {
-            Sampler::new(&dear, samples as f64 * cells as f64 * SAMPLE_COST, seed, options)?.by_samples(samples)
+    let cells = dear.iter().map(Maze::open_cells).sum::<usize>() as f64;
+    let in_time = &Options { monitor: options.monitor.until(deadline), ..options.clone() };
+    let runs = options.in_pool(|| match (effort, deadline) {
+        (Effort::Samples(samples), _) => {
+            Sampler::new(&dear, samples as f64 * cells * SAMPLE_COST, seed, options, memory)?.by_samples(samples)
         }
-        Effort::Time(time) if cells as f64 * GUESS_COST * 1e-9 > time.as_secs_f64() => Ok(Vec::new()),
-        Effort::Time(time) => {
-            Sampler::new(&dear, time.saturating_sub(began.elapsed()).as_secs_f64() * 1e9 * cores, seed, options)?
-                .by_time(began + time.min(Duration::from_secs(1 << 32)))
+        (_, Some(deadline)) if effort.can_guess(cells) => {
+            let left = deadline.saturating_duration_since(Instant::now()).as_secs_f64() * 1e9;
+            match Sampler::new(&dear, left * options.core_count() as f64, seed, in_time, memory) {
+                Err(Error::Cancelled) => Ok(Vec::new()),
+                sampler => sampler?.by_time(deadline),
+            }
         }
+        _ => Ok(Vec::new()),
     })?;
+    options.monitor.check()?;
     let living = runs.iter().filter(|run| run.is_finite()).count();
     let logarithms = interval(&runs).ok_or(Error::Unreliable { runs: runs.len(), living })?;
     let [log10_low, log10, log10_high] = logarithms.map(|natural| natural / LN_10 + log10(&counted));
     Ok(Estimate { log10, log10_low, log10_high, exact: None })
-}
-
-/// The product of their counts, and the other parts.
-fn count_cheap_parts(mut parts: Vec<Maze>, options: &Options, effort: Effort) -> Result<(UBig, Vec<Maze>), Error> {
-    let cells: usize = parts.iter().map(Maze::open_cells).sum();
-    // With a fixed number of samples, the choice must not depend on the threads.
-    let (seconds, threads) = match effort {
-        Effort::Time(time) => (time.as_secs_f64(), options.threads),
-        Effort::Samples(samples) => (samples as f64 * cells as f64 * SAMPLE_COST * 1e-9, 1.try_into().ok()),
-    };
-    let (mut left, mut counted, mut dear) = (COUNTING_SHARE * seconds, UBig::ONE, Vec::new());
-    parts.sort_by_key(Maze::open_cells);
-    for part in parts {
-        let planning_seconds = Some(PLANNING_SHARE * seconds * (part.open_cells() as f64 / cells as f64).sqrt());
-        let tuning = Tuning { planning_seconds, ..options.tuning.clone() };
-        let counting = Options {
-            engine: Engine::Auto,
-            prune: true,
-            checkpoints: None,
-            tuning,
-            monitor: options.monitor.quiet(),
-            ..options.clone()
-        };
-        let info = info(&part, &Options { threads, ..counting.clone() })?;
-        let (cost, bytes) = info.forecast.map_or((0.0, 0.0), |forecast| (forecast.seconds, forecast.bytes));
-        let is_planned = info.forecast.is_none_or(|forecast| !forecast.lower_bound);
-        if is_planned && cost <= left.max(0.01) && bytes <= info.memory_limit as f64 && !options.tuning.never_counts {
-            left -= cost;
-            counted *= count(&part, &counting)?;
-        } else {
-            dear.push(part);
-        }
-    }
-    Ok((counted, dear))
 }
 
 fn exactly(count: UBig) -> Estimate {

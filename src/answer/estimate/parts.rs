@@ -2,9 +2,10 @@
 
 use fixedbitset::FixedBitSet;
 
+use crate::control::memory::Memory;
 use crate::maze::{GOAL, OPEN, PASSAGES, REQUIRED};
 use crate::prune::Gate;
-use crate::{Maze, Move};
+use crate::{Error, Maze, Move};
 
 /// A stage with fewer cells is cheap to count, and shares a part with its small neighbours.
 const SMALL_STAGE: usize = 200;
@@ -12,13 +13,25 @@ const SMALL_STAGE: usize = 200;
 /// A cell, and those of its passages that are in the part.
 type Port = (usize, u8);
 
-/// The parts of the pruned `maze`, each as a maze of its own. It has no length limit.
-pub fn parts(maze: &Maze, gates: &[Gate]) -> Vec<Maze> {
+/// The parts of the pruned `maze`, each as a maze of its own. It has no length limit. With them, `memory` that
+/// holds them.
+pub fn parts(maze: &Maze, gates: &[Gate], mut memory: Memory) -> Result<(Vec<Maze>, Memory), Error> {
+    // The cells of one stage, in a list that may have doubled.
+    let mut listing = memory.with((2 * maze.open_cells() * size_of::<Port>() + maze.cells.len()) as f64)?;
+    let mut parts = Vec::new();
+    let mut add_part = |ports: &[Port], target| {
+        if !ports.is_empty() {
+            let part = cut_out(maze, ports, target);
+            (memory, listing) = (memory.with(part.bytes())?, listing.with(part.bytes())?);
+            parts.push(part);
+        }
+        Ok::<_, Error>(())
+    };
     let mut seen = FixedBitSet::with_capacity(maze.cells.len());
     seen.extend(gates.iter().map(|gate| gate.cell).chain([maze.start]));
     let sources =
         [(maze.start, maze.cells[maze.start])].into_iter().chain(gates.iter().map(|gate| (gate.cell, gate.onward)));
-    let (mut parts, mut small) = (Vec::new(), Vec::<Port>::new());
+    let mut small = Vec::<Port>::new();
     for (source, target) in sources.zip(gates.iter().map(Some).chain([None])) {
         let mut stage = vec![source];
         for index in 0.. {
@@ -31,11 +44,11 @@ pub fn parts(maze: &Maze, gates: &[Gate]) -> Vec<Maze> {
             small.append(&mut stage);
             continue;
         }
-        parts.extend((!small.is_empty()).then(|| cut_out(maze, &std::mem::take(&mut small), Some(source.0))));
-        parts.push(cut_out(maze, &stage, target.map(|gate| gate.cell)));
+        add_part(&std::mem::take(&mut small), Some(source.0))?;
+        add_part(&stage, target.map(|gate| gate.cell))?;
     }
-    parts.extend((!small.is_empty()).then(|| cut_out(maze, &small, None)));
-    parts
+    add_part(&small, None)?;
+    Ok((parts, memory))
 }
 
 /// The first of `ports` is the start. Without a `target`, the goals are the maze's.

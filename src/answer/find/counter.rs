@@ -1,14 +1,15 @@
 //! The counts that a search asks for.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use dashu_int::UBig;
 
-use crate::answer::choose;
+use crate::answer::within::answer_within;
 use crate::control::lock::lock;
+use crate::control::memory::Memory;
 use crate::engine::search::{self, Attempt, Counter, Need};
-use crate::engine::solver::Question;
+use crate::engine::solver::{Question, Request, Solver};
 use crate::prune::{Prepared, Ready, prepare};
 use crate::{Engine, Error, Maze, Options, Path};
 
@@ -22,14 +23,15 @@ const LEAST_BYTES: f64 = 16e6;
 /// A search of so many cells is over before a plan could be made.
 const SEARCH_CELLS: usize = 24;
 
-pub(super) fn counter(options: &Options) -> Counter {
-    let counts = Counts { options: options.clone(), memory: OnceLock::new(), turn: Mutex::new(()) };
+/// `memory` is what the search leaves for each count that may be under way at once.
+pub(super) fn counter(options: &Options, memory: Memory) -> Counter {
+    let counts = Counts { options: options.clone(), memory, turn: Mutex::new(()) };
     Arc::new(move |maze, need, effort| counts.attempt(maze, need, effort))
 }
 
 struct Counts {
     options: Options,
-    memory: OnceLock<u64>,
+    memory: Memory,
     turn: Mutex<()>,
 }
 
@@ -37,7 +39,11 @@ impl Counts {
     fn attempt(&self, maze: &Maze, need: Need, effort: f64) -> Result<Attempt, Error> {
         self.options.monitor.check()?;
         let mut attempt = Attempt { paths: None, refusal: None, nanoseconds: PRUNING * maze.cells.len() as f64 };
-        let ready = match prepare(maze, true) {
+        let prepared = match prepare(maze, true, self.memory) {
+            Err(refusal) => return Ok(Attempt { refusal: Some(refusal), ..attempt }),
+            Ok(prepared) => prepared,
+        };
+        let mut ready = match prepared {
             Prepared::NoPath(_) => return Ok(Attempt { paths: Some(UBig::ZERO), ..attempt }),
             Prepared::EmptyPath => return Ok(Attempt { paths: Some(UBig::ONE), ..attempt }),
             Prepared::Ready(ready) => ready,
@@ -47,17 +53,13 @@ impl Counts {
             return Ok(attempt);
         }
         attempt.nanoseconds += planning;
-        let limit = *self.memory.get_or_init(|| self.options.memory_limit());
+        let memory = ready.memory;
+        ready.memory = memory.leaving_at_most(LEAST_BYTES + effort);
         let _turn = (effort >= HEAVY).then(|| lock(&self.turn));
         // Always a pool of its own: the threads of the caller's may all be waiting for this count.
         let threads = NonZeroUsize::new(if effort >= HEAVY { self.options.thread_count() } else { 1 });
-        let options = Options {
-            threads,
-            memory: Some(limit.min((LEAST_BYTES + effort) as u64)),
-            checkpoints: None,
-            monitor: self.options.monitor.quiet(),
-            ..self.options.clone()
-        };
+        let options =
+            Options { threads, checkpoints: None, monitor: self.options.monitor.quiet(), ..self.options.clone() };
         match options.in_pool(|| count_within(ready, need, &options, effort)) {
             Ok(Some((paths, nanoseconds))) => {
                 attempt.paths = Some(paths);
@@ -65,7 +67,7 @@ impl Counts {
             }
             Ok(None) => {}
             Err(Error::Memory { need, lower_bound, .. }) => {
-                attempt.refusal = (need > limit as f64).then_some(Error::Memory { need, lower_bound, limit });
+                attempt.refusal = (!memory.allows_peak(need)).then(|| memory.refusal(need, lower_bound));
             }
             Err(error) => return Err(error),
         }
@@ -80,8 +82,8 @@ fn count_within(mut ready: Ready, need: Need, options: &Options, effort: f64) ->
     let searching = (cells as f64 / 3.0).exp2();
     match options.engine {
         Engine::Dfs if searching > effort => Ok(None),
-        Engine::Dfs => Ok(Some((search::count(&ready.maze, options)?, searching))),
-        Engine::Auto if cells <= SEARCH_CELLS => Ok(Some((search::count(&ready.maze, options)?, searching))),
+        Engine::Dfs => Ok(Some((search::count(&ready, options)?, searching))),
+        Engine::Auto if cells <= SEARCH_CELLS => Ok(Some((search::count(&ready, options)?, searching))),
         _ => {
             // One longest path settles a least length, for far less than a count of every length.
             let demands = ready.maze.demands;
@@ -89,15 +91,12 @@ fn count_within(mut ready: Ready, need: Need, options: &Options, effort: f64) ->
             if by_longest {
                 ready.maze.to_mut().demands.min_length = 0;
             }
-            let solver = choose::solver(&ready, if by_longest { Question::Longest } else { Question::Count }, options)?;
-            let forecast = solver.forecast();
-            let (nanoseconds, limit) = (forecast.seconds * 1e9, options.memory_limit());
-            if !forecast.fits(limit) {
-                return Err(forecast.refusal(limit));
-            }
+            let question = if by_longest { Question::Longest } else { Question::Count };
             let is_long_enough = |path: Option<Path>| path.is_some_and(|path| path.len() >= demands.min_length).into();
-            let count = || if by_longest { solver.extreme().map(is_long_enough) } else { solver.count(None) };
-            (nanoseconds <= effort).then(|| Ok((count()?, nanoseconds))).transpose()
+            let count = |solver: &dyn Solver| {
+                if by_longest { solver.extreme().map(is_long_enough) } else { solver.count(None) }
+            };
+            answer_within(&ready, Request { shows_plan: false, ..question.into() }, options, effort, count)
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{first, settled};
 use crate::answer::ask;
 use crate::engine::search;
 use crate::engine::solver::Question;
-use crate::prune::{Prepared, prepare};
+use crate::prune::{Prepared, Ready, prepare};
 use crate::{Error, Maze, Options, Path, prune};
 
 /// The work that the searches may take, for each cell and in all.
@@ -21,26 +21,28 @@ const MAX_DETOURS: usize = 4;
 /// may cost as much as a count.
 pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     options.monitor.check()?;
-    let plain = settled(maze).map_or_else(|| search::shortest(maze, &options.monitor), Ok)?;
+    let memory = options.memory();
+    let plain =
+        settled(maze).map_or_else(|| search::shortest(&Ready::unpruned(maze, memory)?, &options.monitor), Ok)?;
     if !maze.has_rules() || plain.as_ref().is_none_or(|path| maze.allows(path)) {
         return Ok(plain);
     }
-    let narrowed = match prepare(maze, true) {
+    let ready = match prepare(maze, true, memory)? {
         Prepared::NoPath(_) => return Ok(None),
         Prepared::EmptyPath => return Ok(Some(Path::default())),
-        Prepared::Ready(ready) => ready.maze,
+        Prepared::Ready(ready) => ready,
     };
     let mut least = 0;
     if !maze.demands.forbids_a_move() {
-        for via in prune::stops(&narrowed, MAX_DETOURS).into_iter().take(MAX_DETOURS) {
+        for via in prune::stops(&ready.maze, MAX_DETOURS).into_iter().take(MAX_DETOURS) {
             options.monitor.check()?;
-            match search::shortest_via(&narrowed, via) {
+            match search::shortest_via(&ready, via)? {
                 Some(path) if !maze.allows(&path) => least = least.max(path.len()),
                 path => return Ok(path),
             }
         }
     }
-    by_search(&narrowed, least, options)?.map_or_else(|| ask::extreme(maze, options, Question::Shortest), Ok)
+    by_search(ready, least, options)?.map_or_else(|| ask::extreme(maze, options, Question::Shortest), Ok)
 }
 
 /// A path with the most moves, the same on every run. If there is none, [`why_no_path`](crate::why_no_path) gives
@@ -52,7 +54,9 @@ pub fn longest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
 }
 
 /// Tries one length after another, none below `least`. `None` if the work runs out.
-fn by_search(maze: &Maze, least: usize, options: &Options) -> Result<Option<Option<Path>>, Error> {
+fn by_search(ready: Ready, least: usize, options: &Options) -> Result<Option<Option<Path>>, Error> {
+    let (maze, memory) = (&*ready.maze, ready.memory);
+    search::hold_walk(&ready)?;
     let cells = maze.cells.len() as u64;
     let mut work = options.tuning.shortest_search_work.unwrap_or(SEARCH_WORK.0 * cells + SEARCH_WORK.1);
     let mut limited = maze.clone();
@@ -61,8 +65,8 @@ fn by_search(maze: &Maze, least: usize, options: &Options) -> Result<Option<Opti
     let lengths = search::least_length(maze).max(least)..=maze.demands.max_length.min(maze.open_cells());
     for length in lengths.filter(|length| !has_parity || (length % 2 == 1) == is_odd) {
         limited.demands.max_length = length;
-        let found = match prepare(&limited, true) {
-            Prepared::Ready(ready) => search::first_within(&ready.maze, options, &mut work)?,
+        let found = match prepare(&limited, true, memory)? {
+            Prepared::Ready(ready) => search::first_within(&ready, options, &mut work)?,
             // The start is no goal.
             Prepared::NoPath(_) | Prepared::EmptyPath => None,
         };

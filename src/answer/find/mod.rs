@@ -3,7 +3,6 @@
 mod counter;
 mod extremes;
 
-use std::borrow::Cow;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 use std::{fmt, iter};
@@ -24,7 +23,7 @@ pub fn first(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     if maze.has_rules() {
         return paths(maze, options).next().transpose();
     }
-    settled(maze).map_or_else(|| search::first(maze, options), Ok)
+    settled(maze).map_or_else(|| search::first(&Ready::unpruned(maze, options.memory())?, options), Ok)
 }
 
 /// Every path in order, each found when it is asked for, on the calling thread.
@@ -40,14 +39,14 @@ pub fn first(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
 pub fn paths(maze: &Maze, options: &Options) -> Paths {
     let prepared = || match settled(maze) {
         // The search finds the dead ends itself.
-        None if is_slow_to_prune(maze, options) => Prepared::Ready(Ready { maze: Cow::Borrowed(maze), gates: None }),
-        _ => prepare(maze, options.prune),
+        None if is_slow_to_prune(maze, options) => Ready::unpruned(maze, options.memory()).map(Prepared::Ready),
+        _ => prepare(maze, options.prune, options.memory()),
     };
-    Paths(match options.monitor.check().map(|()| prepared()) {
+    Paths(match options.monitor.check().and_then(|()| prepared()) {
         Err(error) => Box::new(iter::once(Err(error))),
         Ok(Prepared::NoPath(_)) => Box::new(iter::empty()),
         Ok(Prepared::EmptyPath) => Box::new(iter::once(Ok(Path::default()))),
-        Ok(Prepared::Ready(ready)) => search::paths(&ready.maze, options, counter(options)),
+        Ok(Prepared::Ready(ready)) => search::paths(&ready, options, &|memory| counter(options, memory)),
     })
 }
 
@@ -74,10 +73,10 @@ impl fmt::Debug for Paths {
 /// Calls that are under way on other threads then still finish. Nothing is allocated for each path.
 pub fn visit(maze: &Maze, options: &Options, visitor: impl Fn(&str) -> ControlFlow<()> + Sync) -> Result<(), Error> {
     options.monitor.check()?;
-    match prepare(maze, options.prune) {
+    match prepare(maze, options.prune, options.memory())? {
         Prepared::NoPath(_) => {}
         Prepared::EmptyPath => _ = visitor(""),
-        Prepared::Ready(Ready { maze, .. }) => search::visit(&maze, options, counter(options), &visitor)?,
+        Prepared::Ready(ready) => search::visit(&ready, options, &|memory| counter(options, memory), &visitor)?,
     }
     Ok(())
 }
@@ -126,15 +125,15 @@ pub fn list(
         }
         sent = path.len() + 1;
     }
-    match prepare(maze, options.prune) {
+    match prepare(maze, options.prune, options.memory())? {
         Prepared::EmptyPath if skip.is_zero() => _ = sink(b"\n"),
         Prepared::EmptyPath | Prepared::NoPath(_) => {}
-        Prepared::Ready(Ready { maze, .. }) => {
+        Prepared::Ready(ready) => {
             let mut unsent = |lines: &[u8]| match &lines[std::mem::take(&mut sent)..] {
                 [] => ControlFlow::Continue(()),
                 lines => sink(lines),
             };
-            search::list(&maze, options, counter(options), skip, limit, &mut unsent)?;
+            search::list(&ready, options, &|memory| counter(options, memory), skip, limit, &mut unsent)?;
         }
     }
     Ok(())

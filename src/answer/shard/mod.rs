@@ -9,11 +9,11 @@ use crate::answer::count::{Label, count_as, engine};
 use crate::control::checkpoint::Checkpoint;
 use crate::engine::frontier::Plan;
 use crate::engine::search;
-use crate::engine::solver::Question;
+use crate::engine::solver::{Question, Request};
 use crate::maze::fingerprint::fingerprint;
 use crate::numbers::residue::{Residue, SPARE_BITS, Share};
 use crate::prune::ceiling;
-use crate::prune::{Prepared, prepare};
+use crate::prune::{Prepared, Ready, prepare};
 use crate::{Engine, Error, Maze, Options};
 pub use merge::merge;
 
@@ -79,27 +79,37 @@ pub fn count_shard(maze: &Maze, options: &Options, index: usize, of: usize) -> R
     options.monitor.check()?;
     let options = &Options { prune: true, ..options.clone() };
     let label = Label::of(maze, options).part(format_args!("{index}-of-{of}"));
+    let memory = options.memory();
     let from_whole = |bound| {
-        let residues = share.residues_of(&count_as(maze, options, &label)?, bits_each(bound, of));
+        let residues = share.residues_of(&count_as(maze, options, memory, &label)?, bits_each(bound, of));
         Ok(Part::Residues { bound, residues })
     };
-    let part = match prepare(maze, true) {
+    let count_bits = |ready: &Ready| options.in_pool(|| Ok(ceiling::count_bits(&ready.maze)));
+    let part = match prepare(maze, true, memory)? {
         Prepared::NoPath(_) | Prepared::EmptyPath => from_whole(0)?,
         Prepared::Ready(ready) if engine(&ready, options) == Engine::Dfs => {
-            let (split, prefixes) = search::deal(&ready.maze, share);
+            let (split, prefixes) = search::deal(&ready, share)?;
             // A sum is of no use under another split, so each split has its own file.
             let checkpoint = label.part(format_args!("{}-{split:016x}", Engine::Dfs)).open(options)?;
-            let count = || options.in_pool(|| search::count_from(&ready.maze, options, prefixes, checkpoint.as_ref()));
+            let count = || options.in_pool(|| search::count_from(&ready, options, prefixes, checkpoint.as_ref()));
             Part::Prefixes { split, paths: Checkpoint::remember(checkpoint.as_ref(), count)? }
         }
         Prepared::Ready(ready) if ready.maze.demands.is_only_cells() => {
-            let (bound, checkpoint) = (ceiling::count_bits(&ready.maze), label.part(Engine::Frontier).open(options)?);
+            let (bound, checkpoint) = (count_bits(&ready)?, label.part(Engine::Frontier).open(options)?);
             let residues = options.in_pool(|| {
-                Plan::new(&ready, Question::Count, options)?.residues(share, bits_each(bound, of), checkpoint.as_ref())
+                Plan::new(&ready, Request { shards: of, ..Question::Count.into() }, options)?.residues(
+                    share,
+                    bits_each(bound, of),
+                    checkpoint.as_ref(),
+                )
             })?;
             Part::Residues { bound, residues }
         }
-        Prepared::Ready(ready) => from_whole(ceiling::count_bits(&ready.maze))?,
+        Prepared::Ready(ready) => {
+            let bound = count_bits(&ready)?;
+            drop(ready);
+            from_whole(bound)?
+        }
     };
     Ok(Shard { fingerprint: fingerprint(maze), share, part })
 }

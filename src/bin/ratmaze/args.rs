@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use bytesize::ByteSize;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
@@ -138,11 +139,13 @@ enum EngineName {
 }
 
 impl Work {
+    /// The default is looked up once, before the maze takes any of it.
+    pub fn memory_limit(&self) -> u64 {
+        static DEFAULT: LazyLock<u64> = LazyLock::new(|| Options::default().memory_limit());
+        self.memory.map_or_else(|| *DEFAULT, |size| size.as_u64())
+    }
+
     pub fn options(&self) -> Options {
-        if self.memory.is_some() {
-            // The allocator would hold on to freed memory for a while, which a tight limit has no room for.
-            mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
-        }
         Options {
             engine: match self.engine {
                 EngineName::Auto => Engine::Auto,
@@ -151,7 +154,7 @@ impl Work {
             },
             prune: !self.no_prune,
             threads: self.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
-            memory: self.memory.map(|size| size.as_u64()),
+            memory: Some(self.memory_limit()),
             ..Options::default()
         }
     }

@@ -1,15 +1,16 @@
 //! Why a command failed: its message, with the way out, and its exit status.
 
 use std::process::ExitCode;
+use std::time::Duration;
 use std::{fmt, io};
 
-use ratmaze::Error;
+use ratmaze::{Error, Options};
 
 use crate::units::size;
 
 const NO_PATH: u8 = 1;
 const BAD_INPUT: u8 = 2;
-const PAST_LIMIT: u8 = 3;
+pub const PAST_LIMIT: u8 = 3;
 /// What a shell reports after Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
 /// Bytes of memory.
@@ -28,8 +29,8 @@ pub enum Failure {
     Save(String, io::Error),
     /// The named input should hold shards, and holds nothing.
     NoShard(String),
-    /// An estimate failed, so it is no way out.
-    Estimate(Error),
+    /// A count does not fit in memory, but an estimate is likely to work in this time.
+    Count(Error, Duration),
     /// The arguments do not go together, for a reason that their parser cannot see.
     Usage(String),
 }
@@ -45,8 +46,8 @@ impl Failure {
         ExitCode::from(match self {
             Failure::Read(_, Error::TooLarge { .. })
             | Failure::Work(Error::TooLarge { .. } | Error::TooLargeToDraw { .. })
-            | Failure::Work(Error::Memory { .. } | Error::Threads { .. })
-            | Failure::Estimate(_) => PAST_LIMIT,
+            | Failure::Work(Error::Memory { .. } | Error::Threads { .. } | Error::Unreliable { .. })
+            | Failure::Count(..) => PAST_LIMIT,
             Failure::NoPath(_) => NO_PATH,
             Failure::Work(Error::Cancelled) => INTERRUPTED,
             _ => BAD_INPUT,
@@ -76,7 +77,7 @@ impl fmt::Display for Failure {
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
             Failure::NoPath(reason) => write!(f, "no path: {reason}"),
             &(Failure::Work(Error::Memory { need, lower_bound, limit })
-            | Failure::Estimate(Error::Memory { need, lower_bound, limit })) => {
+            | Failure::Count(Error::Memory { need, lower_bound, limit }, _)) => {
                 let over = if lower_bound { "over " } else { "" };
                 write!(
                     f,
@@ -84,20 +85,20 @@ impl fmt::Display for Failure {
                     size(need),
                     size(limit as f64)
                 )?;
-                f.write_str(match self {
-                    Failure::Estimate(_) => "allow more with --memory if the machine has it",
-                    _ if need > BEYOND_ANY_MACHINE => {
-                        "no machine can count so wide a maze exactly, but `ratmaze estimate` gives the count with an \
-                         interval, and a --max-length near the shortest is cheap"
+                f.write_str(match need {
+                    BEYOND_ANY_MACHINE.. => "no machine has that much",
+                    _ if need < Options::default().memory_limit() as f64 => "allow more with --memory",
+                    _ => "it needs a machine or a job with more free memory, and a --memory to match",
+                })?;
+                match self {
+                    Failure::Count(_, time) => {
+                        write!(f, "; `ratmaze estimate --time {}s` gives the count with an interval", time.as_secs())
                     }
-                    _ => {
-                        "allow more with --memory if the machine has it, or get the count with an interval from \
-                         `ratmaze estimate`"
-                    }
-                })
+                    _ => Ok(()),
+                }
             }
             Failure::Work(error @ Error::Threads { .. }) => write!(f, "{error}; ask for fewer with --threads"),
-            Failure::Estimate(error) => {
+            Failure::Work(error @ Error::Unreliable { .. }) => {
                 write!(
                     f,
                     "{error}; more --time or --samples may give one, unless narrow doors force most paths to \
@@ -110,7 +111,7 @@ impl fmt::Display for Failure {
                  or wait for any count that uses it and move it away"
             ),
             Failure::Work(Error::Cancelled) => f.write_str("stopped; the same command resumes from the last save"),
-            Failure::Work(error) => error.fmt(f),
+            Failure::Work(error) | Failure::Count(error, _) => error.fmt(f),
             Failure::NoShard(name) => write!(f, "{name} is empty, so its shard did not finish; run that shard again"),
             Failure::Write(error) => write!(f, "cannot write the result: {error}"),
             Failure::Save(name, error) => write!(f, "cannot write {name}: {error}"),

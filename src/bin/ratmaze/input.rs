@@ -5,12 +5,14 @@ use std::path::Path;
 
 use ratmaze::Reading;
 
-use crate::args::Input;
+use crate::args::Query;
 use crate::failure::Failure;
-use crate::{describe, output};
+use crate::{allocator, describe, output};
 
-/// Reads the maze. On a terminal it also tells how, so that a wrong default is seen at once.
-pub fn load(input: &Input) -> Result<Reading, Failure> {
+/// Reads the maze, and holds the process to the memory limit from now on. On a terminal it also tells how the maze was
+/// read, so that a wrong default is seen at once.
+pub fn load(Query { input, work, .. }: &Query) -> Result<Reading, Failure> {
+    allocator::set_limit(work.memory_limit());
     let (name, bytes) = read(&input.maze)?;
     let mut reading = ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))?;
     reading.maze.set_rules(&input.rules.rules())?;

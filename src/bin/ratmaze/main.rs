@@ -1,5 +1,6 @@
 //! The `ratmaze` command.
 
+mod allocator;
 mod args;
 mod chart;
 mod cli;
@@ -24,7 +25,7 @@ use commands::{completions, count, draw, estimate, find, generate, info, lengths
 use failure::Failure;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Limited = allocator::Limited;
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {

@@ -7,9 +7,11 @@ use rayon::prelude::*;
 
 use super::graph::{Graph, Progress, flow, tabulate};
 use crate::control::checkpoint::Checkpoint;
-use crate::engine::solver::{Forecast, Question, Sink, Solver, draw_in_batches};
+use crate::control::memory::Memory;
+use crate::engine::solver::{Forecast, Question, Sink, Solver, VISITS_PRIME, draw_in_batches, drawn_bytes};
 use crate::numbers::random::Random;
-use crate::numbers::rough::Rough;
+use crate::numbers::residue::times;
+use crate::numbers::rough::{LEAST_SHARE, Rough};
 use crate::{Error, Maze, Path};
 
 /// Nanoseconds of a pass for each state, and for each byte of its number.
@@ -21,20 +23,28 @@ const BYTE_COST: f64 = 0.1;
 pub(super) struct Task<'a> {
     pub maze: &'a Maze,
     pub question: Question,
-    pub memory: u64,
+    pub memory: Memory,
     pub progress: Progress<'a>,
 }
 
-/// The cost of a graph's making.
+/// Counted work, and memory.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spent {
+pub(crate) struct Spent {
     pub nanoseconds: f64,
     pub bytes: f64,
+}
+
+impl Spent {
+    pub(super) fn is_within(self, most: Spent) -> bool {
+        self.nanoseconds <= most.nanoseconds && self.bytes <= most.bytes
+    }
 }
 
 pub(super) struct Answers<'a, G> {
     task: Task<'a>,
     forecast: Forecast,
+    /// The time of the answer alone, and its memory with the graph's.
+    cost: Spent,
     /// `None` if it was too large to make.
     graph: Option<G>,
 }
@@ -50,31 +60,34 @@ impl<'a, G: Graph> Answers<'a, G> {
             Question::Count | Question::Lengths => {
                 (window * number + window.min(live) * heap, STATE_COST + BYTE_COST * digits)
             }
-            Question::Sample => (slots * number + live * heap, 2.0 * (STATE_COST + BYTE_COST * digits)),
+            Question::Sample => {
+                (slots * number + live * heap + drawn_bytes(task.maze), 2.0 * (STATE_COST + BYTE_COST * digits))
+            }
             Question::Shortest | Question::Longest => (slots * size_of::<Option<u32>>() as f64, STATE_COST),
             Question::Heat => {
-                let shares = (window + task.maze.cells.len() as f64) * float;
+                let shares = (window + 2.0 * task.maze.cells.len() as f64) * float;
                 (slots * size_of::<Rough>() as f64 + shares, 2.0 * STATE_COST)
             }
         };
-        let seconds = (spent.nanoseconds + live * cost) * 1e-9;
-        let forecast = Forecast::new(0, seconds, spent.bytes + bytes, false);
-        Answers { task, forecast, graph: Some(graph) }
+        let cost = Spent { nanoseconds: live * cost, bytes: spent.bytes + bytes };
+        let seconds = (spent.nanoseconds + cost.nanoseconds) * 1e-9;
+        let forecast = Forecast::new(0, seconds, task.memory.peak_with(cost.bytes), false);
+        Answers { task, forecast, cost, graph: Some(graph) }
     }
 
-    /// Refuses every question, as the graph alone would take more than the memory.
+    /// Refuses every question, as the graph alone would take more than the memory or the time for preparing.
     pub fn refusing(task: Task<'a>, Spent { nanoseconds, bytes }: Spent) -> Self {
-        let forecast = Forecast::new(0, nanoseconds * 1e-9, bytes, true);
-        Answers { task, forecast, graph: None }
+        let forecast = Forecast::new(0, nanoseconds * 1e-9, task.memory.peak_with(bytes), true);
+        Answers { task, forecast, cost: Spent::default(), graph: None }
     }
 
-    pub fn fits(&self) -> bool {
-        self.graph().is_ok()
+    pub fn cost(&self) -> Spent {
+        self.cost
     }
 
     fn graph(&self) -> Result<&G, Error> {
-        let limit = self.task.memory;
-        self.graph.as_ref().filter(|_| self.forecast.fits(limit)).ok_or(self.forecast.refusal(limit))
+        let memory = self.task.memory;
+        self.graph.as_ref().filter(|_| self.forecast.fits(memory)).ok_or(self.forecast.refusal(memory))
     }
 }
 
@@ -149,7 +162,7 @@ impl<G: Graph> Solver for Answers<'_, G> {
                 is_within
             })
         };
-        draw_in_batches(self.task.maze, count, sink, |indices| {
+        draw_in_batches(self.task.maze, self.task.memory.left_after(self.forecast.bytes), count, sink, |indices| {
             self.task.progress.monitor.check().map(|()| indices.into_par_iter().map(draw).collect())
         })
     }
@@ -166,13 +179,29 @@ impl<G: Graph> Solver for Answers<'_, G> {
         let mut heat = vec![0.0; self.task.maze.cells.len()];
         flow(graph, half, 1.0, |state, share: f64, window| {
             if share > 0.0 {
-                let cell = &mut heat[graph.cell(state)];
-                *cell = (*cell + share).min(1.0);
-                for (_, next) in graph.edges(state) {
-                    *window.at(next) += share * walks[graph.id(next)].share_of(walks[graph.id(state)]);
+                heat[graph.cell(state)] += share;
+                for (_, next) in graph.edges(state).filter(|&(_, next)| !walks[graph.id(next)].is_zero()) {
+                    let onward = share * walks[graph.id(next)].share_of(walks[graph.id(state)]);
+                    *window.at(next) += onward.max(LEAST_SHARE);
                 }
             }
         })?;
         Ok(Some(heat))
+    }
+
+    fn visits(&self) -> Result<Vec<u64>, Error> {
+        let (graph, quietly) = (self.graph()?, self.task.progress.part(0.0));
+        let add = |sum: &mut u64, more: u64| *sum = (*sum + more) % VISITS_PRIME;
+        let onward = tabulate(graph, quietly, |state, onward: &[u64]| {
+            let mut walks = graph.ending(state).is_some().into();
+            graph.edges(state).for_each(|(_, next)| add(&mut walks, onward[graph.id(next)]));
+            walks
+        })?;
+        let mut visits = vec![0; self.task.maze.cells.len()];
+        flow(graph, quietly, 1, |state, walks: u64, window| {
+            add(&mut visits[graph.cell(state)], times(walks, onward[graph.id(state)], VISITS_PRIME));
+            graph.edges(state).for_each(|(_, next)| add(window.at(next), walks));
+        })?;
+        Ok(visits)
     }
 }

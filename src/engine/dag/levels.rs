@@ -40,10 +40,11 @@ pub(super) struct Levels<'a> {
 }
 
 impl<'a> Levels<'a> {
-    /// The graph and its cost. Or, once it is set to exceed `effort` or the memory, `None` and the cost foreseen.
-    pub fn new(task: Task<'a>, effort: f64) -> Result<(Option<Levels<'a>>, Spent), Error> {
+    /// The graph and its cost. Or, once it is set to exceed `most` or the memory, or has taken all the nanoseconds of
+    /// `preparation`, `None` and the cost foreseen.
+    pub fn new(task: Task<'a>, most: Spent, preparation: f64) -> Result<(Option<Levels<'a>>, Spent), Error> {
         let (maze, progress) = (task.maze, task.progress);
-        let is_too_much = |spent: Spent| spent.nanoseconds > effort || spent.bytes > task.memory as f64;
+        let is_too_much = |spent: Spent| !spent.is_within(most) || spent.bytes > task.memory.left();
         let bytes = Bounds::bytes(maze) as f64;
         let mut spent = Spent { nanoseconds: BOUNDS_BYTE_COST * bytes, bytes };
         if is_too_much(spent) {
@@ -54,6 +55,7 @@ impl<'a> Levels<'a> {
         let (mut keys, mut next_keys, mut key) = (Keys::default(), Keys::default(), stepper.first_key());
         keys.number(&key);
         let mut graph = Levels { maze, levels: Vec::new(), before: vec![0], bits: 0.0 };
+        let mut foreseen = spent;
         while keys.len() > 0 {
             let (made, earlier) = (graph.levels.len(), spent);
             spent.bytes += (keys.len() * size_of::<Node>() + 4 * size_of::<Box<[Node]>>()) as f64;
@@ -62,8 +64,10 @@ impl<'a> Levels<'a> {
                 if index % STRIDE == 0 {
                     progress.monitor.check()?;
                     let peak = Spent { bytes: spent.bytes + (keys.bytes() + next_keys.bytes()) as f64, ..spent };
-                    if is_too_much(peak) || next_keys.len() > MOST_STATES {
-                        return Ok((None, peak));
+                    if is_too_much(peak) || spent.nanoseconds > preparation {
+                        return Ok((None, Spent { nanoseconds: peak.nanoseconds.max(foreseen.nanoseconds), ..peak }));
+                    } else if next_keys.len() > MOST_STATES {
+                        return Ok((None, Spent { bytes: peak.bytes.max(2.0 * task.memory.left()), ..peak }));
                     }
                     nodes.reserve_exact(keys.len() - index);
                 }
@@ -86,9 +90,9 @@ impl<'a> Levels<'a> {
             next_keys.clear();
             progress.step(limit + 1);
 
-            if spent.nanoseconds > TRIAL_COST.min(TRIAL_SHARE * effort) {
+            if spent.nanoseconds > TRIAL_COST.min(TRIAL_SHARE * most.nanoseconds) {
                 let levels = graph.levels_to_come(keys.len(), slack);
-                let foreseen = Spent {
+                foreseen = Spent {
                     nanoseconds: spent.nanoseconds + levels * (spent.nanoseconds - earlier.nanoseconds),
                     bytes: spent.bytes + levels * (spent.bytes - earlier.bytes),
                 };

@@ -11,9 +11,11 @@ mod levels;
 mod lines;
 mod measured;
 
-use crate::engine::solver::{Question, Solver};
-use crate::{Error, Maze, Options};
-use answers::{Answers, Spent, Task};
+use crate::engine::solver::{Question, Request, Solver};
+use crate::prune::Ready;
+use crate::{Error, Monitor};
+pub(crate) use answers::Spent;
+use answers::{Answers, Task};
 use graph::{Graph, Progress};
 use levels::Levels;
 use lines::Lines;
@@ -24,28 +26,31 @@ const LEVELS_SHARE: f64 = 0.8;
 
 /// A solver for a narrowed maze that forbids a move or has a greatest length.
 ///
-/// With all four moves it is `None` if the graph, or the answer from it, would take more than the memory or than
-/// `effort`, which is counted work in about nanoseconds. With infinite effort it is never `None`, and the answers
-/// are refused instead.
+/// With all four moves it is `None` if the graph, or the answer from it, would take more than `most`. Short of that,
+/// a graph that outgrows the memory or the request's preparation gives a solver that refuses every answer.
 pub(crate) fn unfold<'a>(
-    maze: &'a Maze,
-    question: Question,
-    effort: f64,
-    options: &'a Options,
+    ready: &'a Ready,
+    request: Request,
+    most: Spent,
+    monitor: &'a Monitor,
 ) -> Result<Option<Box<dyn Solver + 'a>>, Error> {
-    let progress = Progress { monitor: &options.monitor, share: 1.0 };
-    let task = Task { maze, question, memory: options.memory_limit(), progress };
-    if let Some(lines) = Lines::new(maze) {
+    let progress = Progress { monitor, share: 1.0 };
+    let task = Task { maze: &ready.maze, question: request.question, memory: ready.memory, progress };
+    if let Some(lines) = Lines::new(task.maze) {
         return by_lines(task, lines).map(Some);
     }
-    let share = if effort >= f64::MAX { LEVELS_SHARE } else { 0.0 };
-    let (levels, spent) = Levels::new(Task { progress: progress.part(share), ..task }, effort)?;
+    let (share, undo_progress) =
+        (if most.nanoseconds.is_infinite() { LEVELS_SHARE } else { 0.0 }, monitor.undo_point());
+    let (levels, spent) = Levels::new(Task { progress: progress.part(share), ..task }, most, request.preparation)?;
     let answers = match levels {
         Some(levels) => Answers::new(Task { progress: progress.part(1.0 - share), ..task }, levels, spent),
         None => Answers::refusing(task, spent),
     };
-    let is_within = answers.fits() && answers.forecast().seconds * 1e9 - spent.nanoseconds <= effort;
-    Ok((is_within || effort.is_infinite()).then(|| Box::new(answers) as _))
+    if spent.is_within(most) && answers.cost().is_within(most) {
+        return Ok(Some(Box::new(answers)));
+    }
+    undo_progress();
+    Ok(None)
 }
 
 /// Lengths multiply the states, so they are told apart only if the answer depends on them.
@@ -57,7 +62,7 @@ fn by_lines<'a>(task: Task<'a>, lines: Lines<'a>) -> Result<Box<dyn Solver + 'a>
     };
     let bytes = lines.states_before(lines.layers()) as f64 * measured::BYTES_PER_STATE as f64;
     let spent = Spent { bytes, ..Spent::default() };
-    if bytes > task.memory as f64 {
+    if bytes > task.memory.left() {
         return Ok(Box::new(Answers::<Lines>::refusing(task, spent)));
     }
     let left = measured::moves_left(&lines, quietly)?;

@@ -109,12 +109,16 @@ impl Plan<'_> {
             Some((round, _)) => round == Round::Whole,
             None => self.whole_fits() && progress.residues.is_empty() && !wanted.is_some_and(is_cheaper),
         };
-        let mut refusal = None;
+        let (mut refusal, is_shard) = (None, wanted.is_some());
         if goes_whole {
+            if is_shard {
+                self.monitor.expect(self.whole.on_cores(self.cores).seconds);
+            }
             // A checkpoint outlives the scramble that drew its factors.
             let scramble = if progress.checkpoint.is_some() { 0 } else { self.settings.scramble };
             let weights = Exact::inflated(scramble, work.network.links.len());
             let read = |top: &Table<Exact>| Exact::number(top.weight(0, 0)).div_rem(weights.inflation());
+            let undo_progress = self.monitor.undo_point();
             match self.run_round(&weights, Round::Whole, &work.schedule, 1.0, progress, read) {
                 Ok((count, remainder)) => {
                     assert!(remainder.is_zero(), "every path carries every factor");
@@ -124,11 +128,14 @@ impl Plan<'_> {
                 Err(error @ Error::Memory { .. }) => refusal = Some(error),
                 Err(error) => return Err(error),
             }
+            undo_progress();
         }
 
         let wanted = wanted.unwrap_or_else(|| self.count_bits());
-        let share_of = |prime: u64| (prime as f64).log2() / wanted.max(1) as f64;
-        self.monitor.advance(progress.residues.iter().map(|residue| share_of(residue.prime)).sum());
+        // The last prime may overshoot the bits that are wanted by nearly all its own.
+        let share_of = |prime: u64| (prime as f64).log2() / (wanted + 64) as f64;
+        let done = |progress: &Progress| progress.residues.iter().map(|residue| share_of(residue.prime)).sum::<f64>();
+        self.monitor.advance(done(progress));
         if let Some((Round::Residue { prime }, _)) = progress.saved {
             match self.add_residue(prime, share_of(prime), progress) {
                 // Its tables no longer fit, so narrower residues take its place.
@@ -136,10 +143,14 @@ impl Plan<'_> {
                 Err(error) => return Err(error),
             }
         }
-        let Some(Rounds { primes, .. }) = self.rounds(share, &progress.residues, wanted) else {
+        let Some(Rounds { primes, forecast }) = self.rounds(share, &progress.residues, wanted) else {
             return Err(refusal.unwrap_or_else(|| self.refusal()));
         };
-        primes.into_iter().try_for_each(|prime| self.add_residue(prime, share_of(prime), progress))?;
+        if is_shard {
+            self.monitor.expect(forecast.on_cores(self.cores).seconds);
+        }
+        let left = 1.0 - done(progress);
+        primes.iter().try_for_each(|&prime| self.add_residue(prime, left / primes.len() as f64, progress))?;
         Ok(Found::Residues(std::mem::take(&mut progress.residues)))
     }
 
@@ -170,14 +181,11 @@ impl Plan<'_> {
         progress: &mut Progress,
         read: impl FnOnce(&Table<W>) -> T,
     ) -> Result<T, Error> {
-        let run = Run::new(
-            weights,
-            &self.settings,
-            self.table_bytes(self.work()?, schedule),
-            self.monitor,
-            false,
-            progress.checkpoint,
-        );
+        let mut memory = self.memory_for_tables(self.work()?, schedule)?;
+        if let (Round::Whole, Some(bytes)) = (round, self.settings.whole_table_bytes) {
+            memory = memory.leaving_at_most(bytes as f64);
+        }
+        let run = Run::new(weights, &self.settings, memory, self.caches(), self.monitor, false, progress.checkpoint);
         let rest;
         let contraction = match progress.saved.take().filter(|saved| saved.0 == round) {
             None => Contraction::new(&run, schedule, Leaves::Links(&self.work()?.network.links), share),

@@ -1,22 +1,26 @@
 //! What a plan will cost in time and memory, and how to make it fit.
 
+use super::contract::MOST_RECIPE_BYTES;
 use super::plan::{Node, cost};
 use super::schedule::Schedule;
 use super::weights::Bounded;
 use super::{Plan, Work};
-use crate::engine::solver::{Forecast, Question};
+use crate::control::memory::Memory;
+use crate::engine::solver::{Forecast, Question, drawn_bytes};
 use crate::numbers::residue::{Residue, Share};
 use crate::prune::ceiling;
+use crate::{Error, Maze};
 
 /// What planning and the schedule take, for each link.
-const BYTES_PER_LINK: f64 = 380.0;
-/// Measured: the maze, its pruned copy and what pruning leaves with the allocator; the maps, for each pattern and slot;
-/// listing and sorting a group; the spare registers of a scratch table; and the program with its allocator's first pages.
-const BYTES_PER_CELL: f64 = 6.0;
+const BYTES_PER_LINK: f64 = 520.0;
+/// Measured: numbering the junctions; the maps, for each pattern and slot; listing and sorting a group; the spare
+/// registers of a scratch table; what the allocator keeps in hand for each thread, and round the tables that are kept.
+const BYTES_PER_CELL: f64 = 4.0;
 const MAP_BYTES: f64 = 30.0;
 const GROUP_BYTES: f64 = 75.0;
 const SCRATCH_SLACK: f64 = 1.3;
-const PROCESS_BYTES: f64 = 26e6;
+const THREAD_BYTES: f64 = 2e6;
+const KEPT_SLACK: f64 = 1.15;
 /// Nanoseconds for a pass to find a block, and for the system to hand over a byte.
 const BLOCK_COST: f64 = 10.0;
 const FRESH_BYTE_COST: f64 = 0.5;
@@ -29,48 +33,64 @@ pub(super) struct Rounds {
     pub forecast: Forecast,
 }
 
-pub(super) fn planning_bytes(links: usize) -> f64 {
-    links as f64 * BYTES_PER_LINK
+pub(super) fn planning_bytes(maze: &Maze, links: usize) -> f64 {
+    links as f64 * BYTES_PER_LINK + maze.cells.len() as f64 * BYTES_PER_CELL
 }
 
 /// For a maze that is known to be at least so wide.
-pub(super) fn unplanned(width: usize, links: usize) -> Forecast {
+pub(super) fn unplanned(width: usize, maze: &Maze, links: usize, memory: Memory) -> Forecast {
     let states = cost::open_states(width);
-    Forecast::new(width, states * 1e-9 * width as f64, planning_bytes(links).max(states * 2.0), true)
+    Forecast::new(
+        width,
+        states * 1e-9 * width as f64,
+        memory.peak_with(planning_bytes(maze, links).max(states * 2.0)),
+        true,
+    )
 }
 
 impl Plan<'_> {
     /// All but the tables.
     fn overhead_bytes(&self, work: &Work, schedule: &Schedule) -> f64 {
-        let planning = planning_bytes(self.links) * if self.question.goes_back() { 2.0 } else { 1.0 };
+        let planning = planning_bytes(self.maze, self.links) * if self.question.goes_back() { 2.0 } else { 1.0 };
         // Rival drafts may have outgrown the nodes that are allowed for.
         let drafts = work.tree.nodes.capacity().saturating_sub(3 * work.network.links.len()) * size_of::<Node>();
         let maps = schedule.patterns * schedule.width as f64 * MAP_BYTES + schedule.groups * GROUP_BYTES;
-        let engine =
-            planning + 2.4 * drafts as f64 + maps + self.threads as f64 * schedule.scratch_bytes * SCRATCH_SLACK;
-        let maze = self.maze.cells.len() as f64 * BYTES_PER_CELL;
-        // A tiny count is not refused for the size of the program.
-        engine + maze + PROCESS_BYTES.min(schedule.cost / 2.0)
+        // A pass in reverse keeps every register, and the ways to finish each.
+        let scratch = schedule.scratch_bytes * if self.question == Question::Heat { 8.0 } else { SCRATCH_SLACK };
+        // The schedule of the residues is made from a copy of the tree.
+        let copy = if std::ptr::eq(schedule, &work.schedule) { 0 } else { size_of_val(&work.tree.nodes[..]) };
+        let engine = planning + copy as f64 + 2.4 * drafts as f64 + maps + self.threads as f64 * scratch;
+        // A tiny count gives its threads no time to take much.
+        let small_joins: f64 = schedule.tasks.iter().map(|task| task.quiet_cost).sum();
+        let for_each_thread = |bytes: f64, cost: f64| (bytes * self.threads as f64).min(cost / 2.0);
+        engine + for_each_thread(THREAD_BYTES, schedule.cost) + for_each_thread(MOST_RECIPE_BYTES as f64, small_joins)
     }
 
-    /// What the tables of `schedule` may take.
-    pub(super) fn table_bytes(&self, work: &Work, schedule: &Schedule) -> u64 {
-        self.memory.saturating_sub(self.overhead_bytes(work, schedule) as u64)
+    /// With all but the tables of `schedule` held.
+    pub(super) fn memory_for_tables(&self, work: &Work, schedule: &Schedule) -> Result<Memory, Error> {
+        self.memory.with(self.overhead_bytes(work, schedule))
     }
 
-    pub(super) fn forecast_whole(&self, work: &Work) -> Forecast {
-        let Work { schedule, polynomial, .. } = work;
-        let tables = match self.question {
-            Question::Count | Question::Lengths => schedule.peak_bytes(self.threads),
+    /// Without residues.
+    pub(super) fn whole_table_bytes(&self, Work { schedule, polynomial, .. }: &Work, threads: usize) -> f64 {
+        match self.question {
+            Question::Count | Question::Lengths => schedule.peak_bytes(threads),
             Question::Shortest | Question::Longest if polynomial.is_none() => schedule.kept_bytes / 2.0,
             Question::Heat => {
                 let outsides = schedule.widest_states * 8.0 * polynomial.map_or(1, |it| it.longest_stride()) as f64;
-                schedule.kept_bytes + 4.0 * outsides + 8.0 * self.maze.cells.len() as f64
+                KEPT_SLACK * schedule.kept_bytes + 6.0 * outsides + 16.0 * self.maze.cells.len() as f64
             }
-            _ => schedule.kept_bytes,
-        };
-        let seconds = (work.tree.work + schedule.cost + schedule.blocks * BLOCK_COST + tables * FRESH_BYTE_COST) * 1e-9;
-        Forecast::new(schedule.width, seconds, self.overhead_bytes(work, schedule) + tables, false)
+            _ => KEPT_SLACK * schedule.kept_bytes,
+        }
+    }
+
+    pub(super) fn forecast_whole(&self, work: &Work) -> Forecast {
+        let (schedule, tables) = (&work.schedule, self.whole_table_bytes(work, self.threads));
+        let fresh = self.whole_table_bytes(work, 1) * FRESH_BYTE_COST;
+        let seconds = (work.tree.work + schedule.cost + schedule.blocks * BLOCK_COST + fresh) * 1e-9;
+        let drawn = if self.question.goes_back() { drawn_bytes(self.maze) } else { 0.0 };
+        let bytes = self.memory.peak_with(self.overhead_bytes(work, schedule) + tables + drawn);
+        Forecast::new(schedule.width, seconds, bytes, false)
     }
 
     fn forecast_rounds(&self, work: &Work, bits: u32, rounds: usize) -> Forecast {
@@ -79,8 +99,9 @@ impl Plan<'_> {
         let sweeps: f64 = schedule.passes.iter().map(|pass| pass.cost).sum();
         let round = schedule.cost - sweeps + sweeps * (0.2 + 0.45 * scale) + schedule.blocks * BLOCK_COST;
         let seconds = (work.tree.work + round * rounds as f64) * 1e-9;
-        let bytes = self.overhead_bytes(work, schedule) + scale * schedule.peak_bytes(self.threads);
-        Forecast { residue_bits: Some(bits), rounds, ..Forecast::new(schedule.width, seconds, bytes, false) }
+        let bytes =
+            self.memory.peak_with(self.overhead_bytes(work, schedule) + scale * schedule.peak_bytes(self.threads));
+        Forecast { seconds, bytes, residue_bits: Some(bits), rounds, ..self.whole }
     }
 
     pub(super) fn whole_fits(&self) -> bool {
@@ -115,7 +136,9 @@ impl Plan<'_> {
                 return self.whole;
             }
             let choices = || self.choices(Share::WHOLE, &[], self.count_bits()).map(|rounds| rounds.forecast);
-            choices().find(|it| it.fits(self.memory)).or_else(|| choices().last()).unwrap_or(self.whole)
+            let whole = Some(self.whole).filter(|_| self.settings.residue_bits.is_none());
+            let smallest = || whole.into_iter().chain(choices()).min_by(|one, other| one.bytes.total_cmp(&other.bytes));
+            choices().find(|it| it.fits(self.memory)).or_else(smallest).unwrap_or(self.whole)
         })
     }
 

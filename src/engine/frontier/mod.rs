@@ -20,12 +20,14 @@ mod window;
 
 use std::sync::OnceLock;
 
-use crate::engine::solver::{Forecast, Question};
+use crate::control::memory::Memory;
+use crate::engine::solver::{Forecast, Question, Request};
 use crate::numbers::rough::Rough;
 use crate::prune::Ready;
 use crate::{Error, Maze, Monitor, Options};
+use contract::Caches;
 use network::Network;
-use plan::{Limits, Top, Tree};
+use plan::{Hopeless, Limits, Need, Planned, Top, Tree};
 use schedule::Schedule;
 use settings::Settings;
 use weights::{Bounded, Polynomial};
@@ -34,14 +36,19 @@ use weights::{Bounded, Polynomial};
 const HOPELESS_WIDTH: usize = 36;
 /// From so many links, a search for a mesh is cheaper than planning in vain.
 const MESH_LINKS: usize = 20_000;
+/// Nanoseconds of each core. Residues are no way to make a walled maze fit if they would take longer: half a year.
+const LONGEST_ROUNDS: f64 = 1.6e16;
+/// Where the plan may not depend on the memory, it is sought as if there were this much.
+const AMPLE_BYTES: f64 = 16e9;
 
 pub(crate) struct Plan<'a> {
     maze: &'a Maze,
     question: Question,
     monitor: &'a Monitor,
     settings: Settings,
-    memory: u64,
+    memory: Memory,
     threads: usize,
+    cores: usize,
     links: usize,
     /// Without residues.
     whole: Forecast,
@@ -49,6 +56,7 @@ pub(crate) struct Plan<'a> {
     work: Option<Work>,
     /// The forecast of what will be done.
     cheapest: OnceLock<Forecast>,
+    caches: OnceLock<Caches>,
 }
 
 struct Work {
@@ -65,13 +73,14 @@ struct Work {
 
 impl<'a> Plan<'a> {
     /// The limit on memory only ends the search for a plan that could never fit.
-    pub fn new(ready: &'a Ready, question: Question, options: &'a Options) -> Result<Plan<'a>, Error> {
+    pub fn new(ready: &'a Ready, request: Request, options: &'a Options) -> Result<Plan<'a>, Error> {
         let (maze, gates, monitor) = (&*ready.maze, ready.gates.as_deref(), &options.monitor);
-        let (settings, memory, links) = (Settings::new(&options.tuning), options.memory_limit(), bound::links(maze));
+        let (question, memory) = (request.question, ready.memory);
+        let (settings, links) = (Settings::new(&options.tuning), bound::links(maze));
         // Without pruning, the wide part may be out of the start's reach.
         let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
         let mesh = if gates.is_some() && links >= MESH_LINKS { bound::mesh(maze, HOPELESS_WIDTH) } else { 0 };
-        let whole = forecast::unplanned(square.max(mesh), links);
+        let whole = forecast::unplanned(square.max(mesh), maze, links, memory);
         let plan = Plan {
             maze,
             question,
@@ -79,25 +88,41 @@ impl<'a> Plan<'a> {
             settings,
             memory,
             threads: options.thread_count(),
+            cores: options.core_count(),
             links,
             whole,
             work: None,
             cheapest: OnceLock::new(),
+            caches: OnceLock::new(),
         };
-        if whole.width >= HOPELESS_WIDTH || forecast::planning_bytes(links) > memory as f64 || links > Rough::MAX_BITS {
+        if whole.width >= HOPELESS_WIDTH || links > Rough::MAX_BITS {
             return Ok(plan);
         }
+        let Ok(for_drafts) = memory.with(forecast::planning_bytes(maze, links)) else {
+            // Without a plan, nobody can say whether another engine would be the choice.
+            return if request.shows_plan { Err(plan.refusal()) } else { Ok(plan) };
+        };
         let network = Network::new(maze, gates.unwrap_or_default());
         let polynomial = question::polynomial(maze, &network, question);
         let limits = Limits {
             square,
-            memory,
-            work: options.tuning.planning_seconds.unwrap_or(f64::MAX) * 1e9,
-            can_shrink: question == Question::Count && polynomial.is_none(),
+            table_bytes: if request.shows_plan { AMPLE_BYTES } else { for_drafts.left() },
+            longest_rounds: LONGEST_ROUNDS * (if request.shows_plan { 1 } else { plan.cores } * request.shards) as f64,
+            memory: for_drafts,
+            work: request.preparation.min(options.tuning.planning_seconds.unwrap_or(f64::INFINITY) * 1e9),
+            need: match question {
+                Question::Count if polynomial.is_none() => Need::Residues,
+                _ if question.goes_back() => Need::EveryTable,
+                _ => Need::WholeNumbers,
+            },
             monitor,
         };
-        let Some((mut tree, tops)) = plan::plan(&network, limits, plan.settings.scramble)? else {
-            return Ok(Plan { whole: forecast::unplanned(HOPELESS_WIDTH, links), ..plan });
+        let Planned { mut tree, tops, is_cut_short } = match plan::plan(&network, limits, plan.settings.scramble)? {
+            Ok(planned) => planned,
+            Err(Hopeless { width, nanoseconds, bytes }) => {
+                let whole = Forecast::new(width, nanoseconds * 1e-9, for_drafts.peak_with(bytes), true);
+                return Ok(Plan { whole, ..plan });
+            }
         };
         match (polynomial, question) {
             (Some(weights), _) => {
@@ -115,7 +140,7 @@ impl<'a> Plan<'a> {
         let (schedule, is_pruned) = (Schedule::new(&tree, &tops, &plan.settings, question), gates.is_some());
         let (narrow_schedule, count_bits) = Default::default();
         let work = Work { network, tree, tops, schedule, polynomial, is_pruned, narrow_schedule, count_bits };
-        let whole = plan.forecast_whole(&work);
+        let whole = Forecast { provisional: is_cut_short, ..plan.forecast_whole(&work) };
         Ok(Plan { whole, work: (whole.width <= pattern::MAX_ENDS).then_some(work), ..plan })
     }
 
@@ -123,9 +148,18 @@ impl<'a> Plan<'a> {
         self.work().is_ok()
     }
 
+    /// Infinite if there is no plan. Unlike the forecast, it is the same on every machine.
+    pub fn table_bytes_anywhere(&self) -> f64 {
+        self.work.as_ref().map_or(f64::INFINITY, |work| self.whole_table_bytes(work, 1))
+    }
+
     /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
     fn work(&self) -> Result<&Work, Error> {
         self.work.as_ref().filter(|_| self.cheapest().fits(self.memory)).ok_or_else(|| self.refusal())
+    }
+
+    fn caches(&self) -> &Caches {
+        self.caches.get_or_init(Caches::new)
     }
 
     fn refusal(&self) -> Error {

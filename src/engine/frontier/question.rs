@@ -5,11 +5,12 @@ use rayon::prelude::*;
 
 use super::contract::{Contraction, Leaves, Run, Table, Tracer};
 use super::network::Network;
-use super::weights::{Bounded, Exact, Extreme, Polynomial, Rounded, Traceable, Weights, trimmed};
+use super::weights::{Bounded, Exact, Extreme, Modular, Polynomial, Residues, Rounded, Traceable, Weights, trimmed};
 use super::{Plan, route};
 use crate::control::checkpoint::Checkpoint;
-use crate::engine::solver::{Forecast, Question, Sink, Solver, draw_in_batches};
+use crate::engine::solver::{Forecast, Question, Sink, Solver, VISITS_PRIME, draw_in_batches};
 use crate::numbers::random::Random;
+use crate::numbers::residue::times;
 use crate::numbers::rough::Rough;
 use crate::{Error, Maze, Path};
 
@@ -46,7 +47,7 @@ impl Solver for Plan<'_> {
 
     fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error> {
         let weights = self.work()?.polynomial.as_ref().expect("the question has polynomials");
-        self.by_length(weights, &self.contract(&self.run(weights))?)
+        self.by_length(weights, &self.contract(&self.run(weights)?)?)
     }
 
     fn extreme(&self) -> Result<Option<Path>, Error> {
@@ -57,7 +58,7 @@ impl Solver for Plan<'_> {
             std::ops::ControlFlow::Continue(())
         };
         if let Some(weights) = &work.polynomial {
-            let run = self.run(weights);
+            let run = self.run(weights)?;
             let top = self.contract(&run)?;
             let lengths = self.by_length(weights, &top)?;
             if let Some((length, _)) = if is_longest { lengths.last() } else { lengths.first() } {
@@ -71,23 +72,52 @@ impl Solver for Plan<'_> {
 
     fn sample(&self, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
         let Some(weights) = &self.work()?.polynomial else { return self.trace_all(&Exact::COUNT, count, seed, sink) };
-        let (run, (filter, degree)) = (self.run(weights), self.filter(weights)?);
+        let (run, (filter, degree)) = (self.run(weights)?, self.filter(weights)?);
         self.trace(&run, &self.contract(&run)?, (&filter, degree), count, seed, sink)
     }
 
     fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
-        let Some(weights) = &self.work()?.polynomial else {
-            return self.heat_by(&Rounded, &[Rounded.one()], |value| Rough(value[0]));
+        let share = |part: Rough, all: Rough| part.share_of(all);
+        let usage = match &self.work()?.polynomial {
+            None => self.usage(&Rounded, &[Rounded.one()], |value| Rough(value[0]), share)?,
+            Some(weights) => {
+                let (filter, degree) = self.filter(weights)?;
+                self.usage(weights, &filter, |value| weights.number(value, degree as usize).into(), share)?
+            }
         };
-        let (filter, degree) = self.filter(weights)?;
-        self.heat_by(weights, &filter, |value| weights.number(value, degree as usize).into())
+        let (network, (all, shares)) = (&self.work()?.network, usage);
+        let visits = || route::moves_at_cells(self.maze, network, &shares, 1.0, |one, other| one + other);
+        Ok((!all.is_zero()).then(|| visits().into_iter().map(|moves| moves / 2.0).collect()))
+    }
+
+    fn visits(&self) -> Result<Vec<u64>, Error> {
+        let (all, users) = match &self.work()?.polynomial {
+            None => {
+                let weights = Modular::<u64>::new(VISITS_PRIME);
+                self.usage(&weights, &[weights.one()], |value| weights.residue(value), |part, _| part)?
+            }
+            Some(weights) => {
+                let (filter, degree) = self.filter(weights)?;
+                self.usage(
+                    weights,
+                    &filter,
+                    |value| weights.number(value, degree as usize) % VISITS_PRIME,
+                    |part, _| part,
+                )?
+            }
+        };
+        let moves = route::moves_at_cells(self.maze, &self.work()?.network, &users, all, |one, other| {
+            (one + other) % VISITS_PRIME
+        });
+        Ok(moves.into_iter().map(|moves| times(moves, VISITS_PRIME.div_ceil(2), VISITS_PRIME)).collect())
     }
 }
 
 impl Plan<'_> {
-    fn run<'r, W: Weights>(&'r self, weights: &'r W) -> Run<'r, W> {
-        let memory = self.work.as_ref().map_or(0, |work| self.table_bytes(work, &work.schedule));
-        Run::new(weights, &self.settings, memory, self.monitor, self.question.goes_back(), None)
+    fn run<'r, W: Weights>(&'r self, weights: &'r W) -> Result<Run<'r, W>, Error> {
+        let work = self.work()?;
+        let memory = self.memory_for_tables(work, &work.schedule)?;
+        Ok(Run::new(weights, &self.settings, memory, self.caches(), self.monitor, self.question.goes_back(), None))
     }
 
     fn contract<'r, W: Weights>(&'r self, run: &'r Run<W>) -> Result<Table<'r, W>, Error> {
@@ -112,7 +142,7 @@ impl Plan<'_> {
     }
 
     fn trace_all<W: Traceable>(&self, weights: &W, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
-        let run = self.run(weights);
+        let run = self.run(weights)?;
         self.trace(&run, &self.contract(&run)?, (&[weights.one()], 0), count, seed, sink)
     }
 
@@ -129,7 +159,8 @@ impl Plan<'_> {
         if trimmed(run.weights.coefficient(&run.product(top.weight(0, 0), filter.0), filter.1)).is_empty() {
             return Ok(());
         }
-        draw_in_batches(maze, count, sink, |indices| {
+        let spare_bytes = self.memory.left_after(self.whole.bytes);
+        draw_in_batches(maze, spare_bytes, count, sink, |indices| {
             // Each path has a stream of its own, so it depends on neither the threads nor the batches.
             let mut tracers: Vec<_> = indices.map(|index| Tracer::new(Random::stream(seed, index))).collect();
             let part = tracers.len().div_ceil(rayon::current_num_threads()).max(FEWEST_TRACED);
@@ -142,20 +173,18 @@ impl Plan<'_> {
         })
     }
 
-    /// `read` gives the number of paths in a weight that has been multiplied by `filter`.
-    fn heat_by<W: Bounded>(
+    /// The number of all paths, and for each link what `measure` makes of the number that use it and of that first
+    /// one. `read` gives the number of paths in a weight that has been multiplied by `filter`.
+    fn usage<W: Bounded, N: Copy + Sync, T: Send>(
         &self,
         weights: &W,
         filter: &[W::Lane],
-        read: impl Fn(&[W::Lane]) -> Rough + Sync,
-    ) -> Result<Option<Vec<f64>>, Error> {
-        let run = self.run(weights);
+        read: impl Fn(&[W::Lane]) -> N + Sync,
+        measure: impl Fn(N, N) -> T + Sync,
+    ) -> Result<(N, Vec<(u32, T)>), Error> {
+        let run = self.run(weights)?;
         let top = self.contract(&run)?;
         let all = read(&run.product(top.weight(0, 0), filter));
-        if all.is_zero() {
-            return Ok(None);
-        }
-        let usage = run.usage(top, filter, |part| read(part).share_of(all))?;
-        Ok(Some(route::heat(self.maze, &self.work()?.network, &usage)))
+        Ok((all, run.usage(top, filter, |part| measure(read(part), all))?))
     }
 }

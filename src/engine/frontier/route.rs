@@ -6,9 +6,6 @@ use super::network::Network;
 use crate::maze::PASSAGES;
 use crate::{Maze, Move, Path};
 
-/// A share that is so near to 1 may well be 1.
-const ROUNDING: f64 = 1e-9;
-
 /// The path through the pruned `maze` for each set of links.
 pub fn paths<'a>(maze: &Maze, network: &Network, link_sets: impl Iterator<Item = &'a [u32]>) -> Vec<Path> {
     // For each cell where there is a choice, the passages that the path takes.
@@ -33,24 +30,29 @@ pub fn paths<'a>(maze: &Maze, network: &Network, link_sets: impl Iterator<Item =
     link_sets.map(path).collect()
 }
 
-/// For each cell of the pruned `maze` the share of the paths that visit it, from the share that uses each link.
-pub fn heat(maze: &Maze, network: &Network, usage: &[(u32, f64)]) -> Vec<f64> {
-    let mut shares = vec![0.0; network.links.len()];
-    usage.iter().for_each(|&(link, share)| shares[link as usize] = share);
-    let links = network.links.iter().zip(shares).map(|(link, share)| (link.ends[0], link.moves, share));
-    let mut heat = vec![0.0; maze.cells.len()];
-    // A path that visits a cell makes two moves there, but only one at its ends.
-    for ((cell, step), moves, share) in links.chain(network.forced.iter().map(|&forced| (forced, 1, 1.0))) {
+/// For each cell of the pruned `maze`, twice the paths that visit it, from those that use each link and from `all`.
+pub fn moves_at_cells<T: Copy + Default>(
+    maze: &Maze,
+    network: &Network,
+    usage: &[(u32, T)],
+    all: T,
+    sum: impl Fn(T, T) -> T,
+) -> Vec<T> {
+    // In the order of the links, so that rounding repeats.
+    let mut users = vec![T::default(); network.links.len()];
+    usage.iter().for_each(|&(link, paths)| users[link as usize] = paths);
+    let links = network.links.iter().zip(users).map(|(link, paths)| (link.ends[0], link.moves, paths));
+    let mut at_cells = vec![T::default(); maze.cells.len()];
+    for ((cell, step), moves, paths) in links.chain(network.forced.iter().map(|&forced| (forced, 1, all))) {
         let mut from = cell as usize;
         for (_, to) in corridor(maze, from, step).take(moves as usize) {
-            heat[from] += share / 2.0;
-            heat[to] += share / 2.0;
+            [from, to].into_iter().for_each(|cell| at_cells[cell] = sum(at_cells[cell], paths));
             from = to;
         }
     }
-    maze.goals.iter().chain([&maze.start]).for_each(|&end| heat[end] *= 2.0);
-    heat.iter_mut().filter(|share| **share > 1.0 - ROUNDING).for_each(|share| *share = 1.0);
-    heat
+    // A path that visits a cell makes two moves there, but only one at its ends.
+    maze.goals.iter().chain([&maze.start]).for_each(|&end| at_cells[end] = sum(at_cells[end], at_cells[end]));
+    at_cells
 }
 
 /// The moves as far as the next choice or goal, and its cell.

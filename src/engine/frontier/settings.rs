@@ -19,6 +19,7 @@ pub struct Settings {
     pub scramble: u64,
     /// The only size of residue, in place of whole numbers.
     pub residue_bits: Option<u32>,
+    pub whole_table_bytes: Option<u64>,
     /// Nanoseconds of a join after which it can pause for a checkpoint.
     pub slice_cost: f64,
     pub cancels_at_save: bool,
@@ -36,6 +37,7 @@ impl Settings {
                 task_cost: 1e5,
                 scramble,
                 residue_bits: tuning.residue_bits,
+                whole_table_bytes: tuning.whole_table_bytes,
                 cancels_at_save: tuning.cancels_at_save,
                 slice_cost: 5e9,
             };
@@ -49,6 +51,7 @@ impl Settings {
             task_cost: (1 << random.below(16)) as f64,
             scramble,
             residue_bits: tuning.residue_bits,
+            whole_table_bytes: tuning.whole_table_bytes,
             cancels_at_save: tuning.cancels_at_save,
             slice_cost: (1 << (6 + random.below(12))) as f64,
         }

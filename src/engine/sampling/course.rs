@@ -29,8 +29,8 @@ impl Course {
     }
 
     /// The best of up to so many `rivals` through the pruned `maze`. Every course has the same mean, so the one whose
-    /// typical run is highest is the one that loses least to rare large runs.
-    pub fn new(maze: &Maze, rivals: usize, seed: u64, monitor: &Monitor) -> Result<Course, Error> {
+    /// typical run is highest is the one that loses least to rare large runs. It tries so many `at_once`.
+    pub fn new(maze: &Maze, rivals: usize, at_once: usize, seed: u64, monitor: &Monitor) -> Result<Course, Error> {
         let lay = |turn| {
             let sweep = order::sweep(maze, turn);
             Guess::new(&sweep, monitor).map(|guess| Course { sweep, guess })
@@ -44,15 +44,17 @@ impl Course {
         if trials[TRIALS - 1] - trials[0] < CLOSE {
             return Ok(first);
         }
-        let tried = turns[1..rivals.min(turns.len())]
-            .par_iter()
-            .map(|&turn| lay(turn).map(|it| (it.trials(seed, monitor), it)));
-        let better = |one: ([f64; TRIALS], Course), other: ([f64; TRIALS], Course)| {
-            let typical = |trials: &[f64; TRIALS]| trials[TRIALS / 2 - 1] + trials[TRIALS / 2];
-            if typical(&other.0) > typical(&one.0) { other } else { one }
-        };
-        let best = tried.try_reduce_with(|one, other| Ok(better(one, other))).transpose()?;
-        Ok(best.into_iter().fold((trials, first), better).1)
+        let typical = |trials: &[f64; TRIALS]| trials[TRIALS / 2 - 1] + trials[TRIALS / 2];
+        let mut best = (trials, first);
+        for turns in turns[1..rivals.min(turns.len())].chunks(at_once.min(rayon::current_num_threads())) {
+            let tried = turns.par_iter().map(|&turn| lay(turn).map(|it| (it.trials(seed, monitor), it)));
+            for rival in tried.collect::<Result<Vec<_>, Error>>()? {
+                if typical(&rival.0) > typical(&best.0) {
+                    best = rival;
+                }
+            }
+        }
+        Ok(best.1)
     }
 
     /// Ascending. They draw on streams that no run of the estimate uses, so the choice does not bias it.

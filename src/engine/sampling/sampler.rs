@@ -10,6 +10,7 @@ use super::guess::{Factors, Guess};
 use super::order::Sweep;
 use super::run;
 use super::wires::Step;
+use crate::control::memory::Memory;
 use crate::numbers::random::Random;
 use crate::{Error, Maze, Options};
 
@@ -28,44 +29,49 @@ pub struct Sampler<'a> {
     parts: Vec<Course>,
     seed: u64,
     options: &'a Options,
-    /// The bytes that are left for runs, what one takes for each sample, and what it takes besides.
-    room: u64,
+    /// With the courses held.
+    memory: Memory,
+    /// The bytes that a run takes for each sample, and besides.
     sample_bytes: usize,
     run_bytes: usize,
 }
 
 impl<'a> Sampler<'a> {
     /// For the product of the counts of some pruned mazes, with so many nanoseconds of one core in all.
-    pub fn new(mazes: &[Maze], effort: f64, seed: u64, options: &'a Options) -> Result<Sampler<'a>, Error> {
-        let (cells, limit) = (mazes.iter().map(Maze::open_cells).sum::<usize>(), options.memory_limit());
-        let fixed = (cells * (Guess::BYTES_PER_STEP + 4 * size_of::<Step>())) as u64;
-        if fixed > limit {
-            return Err(Error::Memory { need: fixed as f64, lower_bound: true, limit });
-        }
-        // Each rival may need a guess of its own at once.
-        let rivals = Course::affordable(CHOOSING_SHARE * effort / cells as f64).min((limit / 2 / fixed) as usize);
-        let parts = mazes.par_iter().map(|maze| Course::new(maze, rivals, seed, &options.monitor));
+    pub fn new(
+        mazes: &[Maze],
+        effort: f64,
+        seed: u64,
+        options: &'a Options,
+        memory: Memory,
+    ) -> Result<Sampler<'a>, Error> {
+        let cells = mazes.iter().map(Maze::open_cells).sum::<usize>();
+        let course_bytes = (cells * (Guess::BYTES_PER_STEP + 4 * size_of::<Step>())) as f64;
+        let rivals = Course::affordable(CHOOSING_SHARE * effort / cells as f64);
+        let memory = memory.with(course_bytes)?;
+        // Each rival that is tried meanwhile needs a guess of its own. The choice does not depend on how many are.
+        let at_once = if rivals < 2 { 1 } else { (memory.with(course_bytes)?.left() / course_bytes) as usize + 1 };
+        let parts = mazes.par_iter().map(|maze| Course::new(maze, rivals, at_once, seed, &options.monitor));
         let parts = parts.collect::<Result<Vec<_>, Error>>()?;
         let most = |bytes: fn(&Sweep) -> usize| parts.iter().map(|part| bytes(&part.sweep)).max().unwrap_or(0);
         let sample_bytes = 2 * most(run::sample_bytes) + size_of::<f32>();
         let run_bytes = 2 * most(|sweep| sweep.wires) * size_of::<Factors>();
-        // Half is left for the program itself.
-        Ok(Sampler { parts, seed, options, room: (limit - fixed) / 2, sample_bytes, run_bytes })
+        Ok(Sampler { parts, seed, options, memory, sample_bytes, run_bytes })
     }
 
     /// The logarithm of each run's estimate. They depend only on `samples` and the seed.
     pub fn by_samples(&self, samples: u64) -> Result<Vec<f64>, Error> {
         let runs = (RUNS as u64).max(samples.div_ceil(MOST_SAMPLES as u64));
         let each = samples.div_ceil(runs).max(1) as usize;
-        self.runs(each, |index| (index < runs).then(|| self.options.monitor.advance(1.0 / runs as f64)).is_some(), None)
+        self.runs(each, |index| (index < runs).then(|| self.options.monitor.advance(1.0 / runs as f64)).is_some())
     }
 
-    /// The same, for as many runs as end before `deadline`.
+    /// The same, for as many runs as end before `deadline`, at which the monitor stops them.
     pub fn by_time(&self, deadline: Instant) -> Result<Vec<f64>, Error> {
         let (threads, steps) =
             (self.options.core_count(), self.parts.iter().map(|part| part.sweep.steps.len()).sum::<usize>());
         let (began, trial) = (Instant::now(), (TRIAL_STEPS / steps).clamp(1, self.most_samples()));
-        self.runs(trial, |index| index < threads as u64, Some(deadline))?;
+        self.runs(trial, |index| index < threads as u64)?;
         let (each_sample, left) =
             (began.elapsed().as_secs_f64() / trial as f64, deadline.saturating_duration_since(Instant::now()));
         let each = left.as_secs_f64() / (RUNS.div_ceil(threads) + 1) as f64 / each_sample;
@@ -73,32 +79,25 @@ impl<'a> Sampler<'a> {
         let is_in_time = |index: u64| {
             // A run that cannot end in time is not begun.
             let each_run = began.elapsed().checked_div((index / threads as u64) as u32).unwrap_or_default();
-            self.options.monitor.advance(each_run.as_secs_f64() / threads as f64 / left.as_secs_f64());
+            self.options.monitor.reach(began.elapsed().div_duration_f64(left).min(1.0));
             Instant::now() + each_run < deadline
         };
-        self.runs((each as usize).max(FEWEST_SAMPLES).min(self.most_samples()), is_in_time, Some(deadline))
+        self.runs((each as usize).max(FEWEST_SAMPLES).min(self.most_samples()), is_in_time)
     }
 
     /// With a run on every thread.
     fn most_samples(&self) -> usize {
-        let each = (self.room / self.options.core_count() as u64).saturating_sub(self.run_bytes as u64);
+        let each = (self.memory.left() as u64 / self.options.core_count() as u64).saturating_sub(self.run_bytes as u64);
         ((each / self.sample_bytes as u64).min(MOST_SAMPLES as u64) as usize).max(FEWEST_SAMPLES)
     }
 
-    /// Runs of so many samples, for as long as the next one's index `is_wanted`.
-    fn runs(
-        &self,
-        samples: usize,
-        is_wanted: impl Fn(u64) -> bool + Sync,
-        deadline: Option<Instant>,
-    ) -> Result<Vec<f64>, Error> {
+    /// Runs of so many samples, for as long as the next one's index `is_wanted` and the monitor allows.
+    fn runs(&self, samples: usize, is_wanted: impl Fn(u64) -> bool + Sync) -> Result<Vec<f64>, Error> {
         let (bytes, monitor) = ((samples * self.sample_bytes + self.run_bytes) as u64, &self.options.monitor);
-        if bytes > self.room {
-            let limit = self.options.memory_limit();
-            return Err(Error::Memory { need: (limit + 2 * (bytes - self.room)) as f64, lower_bound: false, limit });
-        }
-        let (next, workers) = (AtomicU64::new(0), (self.room / bytes).min(self.options.core_count() as u64));
-        let goes_on = || monitor.check().is_ok() && deadline.is_none_or(|deadline| Instant::now() < deadline);
+        self.memory.with(bytes as f64)?;
+        let (next, workers) =
+            (AtomicU64::new(0), (self.memory.left() as u64 / bytes).min(self.options.core_count() as u64));
+        let goes_on = || monitor.check().is_ok();
         let run_next = || {
             let index = Some(next.fetch_add(1, Relaxed)).filter(|&index| is_wanted(index))?;
             let mut random = Random::stream(self.seed, index);
@@ -109,6 +108,6 @@ impl<'a> Sampler<'a> {
         let mut runs: Vec<(u64, f64)> =
             (0..workers).into_par_iter().flat_map_iter(|_| std::iter::from_fn(&run_next)).collect();
         runs.sort_by_key(|run| run.0);
-        monitor.check().map(|()| runs.into_iter().map(|run| run.1).collect())
+        Ok(runs.into_iter().map(|run| run.1).collect())
     }
 }

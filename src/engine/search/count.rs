@@ -1,37 +1,52 @@
 //! Counts paths by search, on every core.
 
+use std::num::NonZeroUsize;
+
 use dashu_int::UBig;
 use rayon::prelude::*;
 
 use super::board::Board;
+use super::memory::{hold_workers, walk_bytes};
 use super::resumable::Progress;
 use super::tally::{Counts, Tally};
 use super::{Task, run_on_board, split};
 use crate::control::checkpoint::{Checkpoint, Content};
+use crate::control::memory::Memory;
 use crate::maze::PASSAGES;
+use crate::prune::Ready;
 use crate::{Error, Maze, Move, Options};
 
 /// Branches differ wildly in size, so each worker needs many to stay busy.
 const BRANCHES_PER_THREAD: usize = 128;
 const MAX_CACHE_BYTES: u64 = 256 << 20;
 
-/// The number of paths of `maze`, whose start is no goal.
-pub(crate) fn count(maze: &Maze, options: &Options) -> Result<UBig, Error> {
-    count_from(maze, options, vec![Vec::new()], None)
+/// The number of paths of a maze whose start is no goal.
+pub(crate) fn count(ready: &Ready, options: &Options) -> Result<UBig, Error> {
+    count_from(ready, options, vec![Vec::new()], None)
 }
 
 /// The number of those that begin with one of `prefixes`, none of which begins with another.
 pub(crate) fn count_from(
-    maze: &Maze,
+    ready: &Ready,
     options: &Options,
     prefixes: Vec<Vec<Move>>,
     checkpoint: Option<&Checkpoint>,
 ) -> Result<UBig, Error> {
-    run_on_board(maze, options, Count { options, prefixes, checkpoint })
+    // A tally keeps a number for each fork of its path.
+    let each = walk_bytes(ready) + (2 * ready.maze.forks() * size_of::<UBig>()) as f64;
+    let (workers, memory) = hold_workers(ready.memory, rayon::current_num_threads(), each)?;
+    let count = || run_on_board(&ready.maze, options, Count { options, memory, prefixes, checkpoint });
+    if workers < rayon::current_num_threads() {
+        Options { threads: NonZeroUsize::new(workers), ..options.clone() }.in_pool(count)
+    } else {
+        count()
+    }
 }
 
 struct Count<'a> {
     options: &'a Options,
+    /// With the workers held.
+    memory: Memory,
     prefixes: Vec<Vec<Move>>,
     checkpoint: Option<&'a Checkpoint>,
 }
@@ -40,11 +55,11 @@ impl Task for Count<'_> {
     type Output = Result<UBig, Error>;
 
     fn run<B: Board>(self, board: B) -> Result<UBig, Error> {
-        let Count { options, prefixes, checkpoint } = self;
+        let Count { options, memory, prefixes, checkpoint } = self;
         let Options { monitor, tuning, .. } = options;
-        let cache = Counts::<B>::new(tuning.dfs_cache_slots.unwrap_or_else(|| cache_slots::<B>(board.maze(), options)));
         let wanted = tuning.dfs_branches.unwrap_or(BRANCHES_PER_THREAD * rayon::current_num_threads());
-        let branches = split::branches(&board, prefixes, wanted);
+        let (branches, memory) = split::branches(&board, prefixes, wanted, memory)?;
+        let cache = Counts::<B>::new(tuning.dfs_cache_slots.unwrap_or_else(|| cache_slots::<B>(board.maze(), memory)));
         if let Some(checkpoint) = checkpoint {
             let saved = checkpoint.load(Content::Progress)?.map(Progress::read).transpose()?;
             return saved.unwrap_or_else(|| Progress::new(branches)).finish(&board, &cache, options, checkpoint);
@@ -63,13 +78,13 @@ impl Task for Count<'_> {
 }
 
 /// About as many slots as an open square with as many loops has positions, within the memory allowed.
-fn cache_slots<B: Board>(maze: &Maze, options: &Options) -> usize {
+fn cache_slots<B: Board>(maze: &Maze, memory: Memory) -> usize {
     if !B::HAS_REGIONS {
         return 0;
     }
     let passages = maze.cells.iter().map(|flags| (flags & PASSAGES).count_ones() as usize).sum::<usize>() / 2;
     let loops = (passages + 1).saturating_sub(maze.open_cells());
     let positions = 1 << (3 + loops * 4 / 9).min(30);
-    let bytes = MAX_CACHE_BYTES.min(options.memory_limit() / 2);
+    let bytes = MAX_CACHE_BYTES.min((memory.left() / 2.0) as u64);
     positions.min(bytes as usize / Counts::<B>::SLOT_BYTES)
 }

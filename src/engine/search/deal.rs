@@ -3,10 +3,13 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::board::Board;
+use super::memory::hold_walk;
 use super::{Task, run_on_board, split};
+use crate::control::memory::Memory;
 use crate::numbers::random::Random;
 use crate::numbers::residue::Share;
-use crate::{Maze, Move, Options};
+use crate::prune::Ready;
+use crate::{Error, Move, Options};
 
 /// Branches differ wildly in size, so shards are about even only if each has many.
 const BRANCHES_PER_SHARD: usize = 256;
@@ -15,9 +18,9 @@ const MOST_MOVES: usize = 1 << 26;
 /// Shards share no cache, so ever more of them mostly repeat each other's work.
 const MOST_USEFUL: usize = 64;
 
-/// A hash of the whole deal, and the prefixes of `share` in path order. `maze` is pruned, and its start is no goal.
-pub(crate) fn deal(maze: &Maze, share: Share) -> (u64, Vec<Vec<Move>>) {
-    let branches = branches(maze, share.of);
+/// A hash of the whole deal, and the prefixes of `share` in path order. The maze is pruned, and its start is no goal.
+pub(crate) fn deal(ready: &Ready, share: Share) -> Result<(u64, Vec<Vec<Move>>), Error> {
+    let branches = branches(ready, share.of)?;
     let (mut hash, mut random, mut own) = (Xxh3::new(), Random::new(0), Vec::new());
     let mut shards: Vec<usize> = (0..share.of).collect();
     for (index, prefix) in branches.into_iter().enumerate() {
@@ -30,26 +33,27 @@ pub(crate) fn deal(maze: &Maze, share: Share) -> (u64, Vec<Vec<Move>>) {
             own.push(prefix);
         }
     }
-    (hash.digest(), own)
+    Ok((hash.digest(), own))
 }
 
 /// The shards that the search has enough branches for.
-pub(crate) fn useful_shards(maze: &Maze) -> usize {
-    (branches(maze, MOST_USEFUL).len() / BRANCHES_PER_SHARD).clamp(1, MOST_USEFUL)
+pub(crate) fn useful_shards(ready: &Ready) -> usize {
+    branches(ready, MOST_USEFUL).map_or(1, |branches| (branches.len() / BRANCHES_PER_SHARD).clamp(1, MOST_USEFUL))
 }
 
-fn branches(maze: &Maze, shards: usize) -> Vec<Vec<Move>> {
+fn branches(ready: &Ready, shards: usize) -> Result<Vec<Vec<Move>>, Error> {
+    let maze = &*ready.maze;
     let wanted = (BRANCHES_PER_SHARD * shards).min(MOST_MOVES / maze.open_cells());
     // Boards differ in the dead ends that they see, so the caller's options must not choose one.
-    run_on_board(maze, &Options::default(), Split(wanted))
+    run_on_board(maze, &Options::default(), Split(wanted, hold_walk(ready)?))
 }
 
-struct Split(usize);
+struct Split(usize, Memory);
 
 impl Task for Split {
-    type Output = Vec<Vec<Move>>;
+    type Output = Result<Vec<Vec<Move>>, Error>;
 
-    fn run<B: Board>(self, board: B) -> Vec<Vec<Move>> {
-        split::branches(&board, vec![Vec::new()], self.0)
+    fn run<B: Board>(self, board: B) -> Self::Output {
+        split::branches(&board, vec![Vec::new()], self.0, self.1).map(|(branches, _)| branches)
     }
 }

@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 
-use crate::prune::{UNREACHED, distances_from};
-use crate::{Maze, Move, Path};
+use crate::prune::{Ready, UNREACHED, distances_from};
+use crate::{Error, Maze, Move, Path};
 
 /// How the second way came to leave a cell.
 #[derive(Clone, Copy)]
@@ -16,8 +16,16 @@ struct Hop {
     step: Option<Move>,
 }
 
-/// `maze` allows every move, and its other rules are set aside. `via` is neither its start nor a goal.
-pub(crate) fn shortest_via(maze: &Maze, via: usize) -> Option<Path> {
+/// For each cell: its distance, cost, hop and move inward, and its places in the queue and the path.
+const BYTES_PER_CELL: f64 = 22.0;
+
+/// The maze allows every move, and its other rules are set aside. `via` is neither its start nor a goal.
+pub(crate) fn shortest_via(ready: &Ready, via: usize) -> Result<Option<Path>, Error> {
+    ready.memory.with(BYTES_PER_CELL * ready.maze.cells.len() as f64)?;
+    Ok(both_ways(&ready.maze, via))
+}
+
+fn both_ways(maze: &Maze, via: usize) -> Option<Path> {
     let distances = distances_from(maze, via);
     // For each cell of either way, the move that leads back towards `via`.
     let mut inward = vec![None; maze.cells.len()];

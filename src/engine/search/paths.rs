@@ -3,27 +3,34 @@
 use super::board::Board;
 use super::guide::Guide;
 use super::large_board::LargeBoard;
-use super::residual::Counter;
+use super::memory::hold_walk;
+use super::residual::{Counter, MakeCounter};
 use super::walk::{Event, Walk};
 use super::{Task, run_on_board};
-use crate::{Error, Maze, Monitor, Options, Path};
+use crate::prune::Ready;
+use crate::{Error, Monitor, Options, Path};
 
 pub(crate) type BoxedPaths = Box<dyn Iterator<Item = Result<Path, Error>> + Send>;
 
-/// The first path of `maze`, which has no rules and whose start is open and no goal.
-pub(crate) fn first(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
-    First { options, work: &mut { u64::MAX } }.run(LargeBoard::new(maze, true))
+/// The first path of a maze that has no rules and whose start is open and no goal.
+pub(crate) fn first(ready: &Ready, options: &Options) -> Result<Option<Path>, Error> {
+    hold_walk(ready)?;
+    First { options, work: &mut { u64::MAX } }.run(LargeBoard::new(&*ready.maze, true))
 }
 
-/// The first path of `maze`, whose start is open and no goal, by search alone. What that takes comes off `work`.
+/// The first path of a maze whose start is open and no goal, by search alone. What that takes comes off `work`.
 /// If that leaves 0, there may be a path though none is given.
-pub(crate) fn first_within(maze: &Maze, options: &Options, work: &mut u64) -> Result<Option<Path>, Error> {
-    run_on_board(maze, options, First { options, work })
+pub(crate) fn first_within(ready: &Ready, options: &Options, work: &mut u64) -> Result<Option<Path>, Error> {
+    hold_walk(ready)?;
+    run_on_board(&ready.maze, options, First { options, work })
 }
 
-/// The paths of `maze`, whose start is open and no goal. They end after an error.
-pub(crate) fn paths(maze: &Maze, options: &Options, counter: Counter) -> BoxedPaths {
-    run_on_board(maze, options, Iterate { options, counter })
+/// The paths of a maze whose start is open and no goal. They end after an error.
+pub(crate) fn paths(ready: &Ready, options: &Options, counter: MakeCounter) -> BoxedPaths {
+    match hold_walk(ready) {
+        Ok(memory) => run_on_board(&ready.maze, options, Iterate { options, counter: counter(memory) }),
+        Err(error) => Box::new(std::iter::once(Err(error))),
+    }
 }
 
 struct First<'a> {

@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use crate::control::memory::Memory;
 use crate::{Error, Maze, Move};
 
 /// Counts the paths of a maze, unless that would take more than about so many nanoseconds.
 pub(crate) type Counter = Arc<dyn Fn(&Maze, Need, f64) -> Result<Attempt, Error> + Send + Sync>;
+
+/// Makes a [`Counter`] for the memory that the search leaves it.
+pub(crate) type MakeCounter<'a> = &'a dyn Fn(Memory) -> Counter;
 
 /// What a [`Counter`] must tell.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,10 +3,14 @@
 //! The estimate of what is left is the distance, through walls, to the rectangle round the goals. A move raises
 //! the estimated total by 0, 1 or 2, so three stacks hold all open moves in order, as in Hadlock's maze router.
 
+use crate::control::memory::Memory;
+use crate::prune::Ready;
 use crate::{Cell, Error, Maze, Monitor, Move, Path};
 
-/// A shortest path of `maze`, whose start is open and no goal.
-pub(crate) fn shortest(maze: &Maze, monitor: &Monitor) -> Result<Option<Path>, Error> {
+/// A shortest path of a maze whose start is open and no goal.
+pub(crate) fn shortest(ready: &Ready, monitor: &Monitor) -> Result<Option<Path>, Error> {
+    let maze = &*ready.maze;
+    let mut memory = ready.memory.with(maze.cells.len() as f64)?;
     let target = Target::around_goals(maze);
     // For each settled cell, the bit of the move that reached it. Pages that stay zero are never touched.
     let mut reached_by = vec![0u8; maze.cells.len()];
@@ -21,13 +25,13 @@ pub(crate) fn shortest(maze: &Maze, monitor: &Monitor) -> Result<Option<Path>, E
             monitor.check()?;
             reached_by[cell] = step.bit();
             if maze.is_goal(cell) {
-                return Ok(Some(trace_back(maze, &reached_by, cell)));
+                return trace_back(maze, &reached_by, cell, memory).map(Some);
             }
             let rises = target.rises(maze.cell_at(cell));
             for step in Move::ALL {
                 let next = maze.neighbour(cell, step);
                 if maze.cells[cell] & step.bit() != 0 && reached_by[next] == 0 {
-                    stacks[rises[step as usize]].push(Arrival::new(next, step));
+                    memory.push(&mut stacks[rises[step as usize]], Arrival::new(next, step))?;
                 }
             }
         }
@@ -85,12 +89,12 @@ impl Target {
     }
 }
 
-fn trace_back(maze: &Maze, reached_by: &[u8], mut cell: usize) -> Path {
+fn trace_back(maze: &Maze, reached_by: &[u8], mut cell: usize, mut memory: Memory) -> Result<Path, Error> {
     let mut moves = Vec::new();
     while let Some(step) = Move::first_of(reached_by[cell]).filter(|_| cell != maze.start) {
-        moves.push(step);
+        memory.push(&mut moves, step)?;
         cell = maze.neighbour(cell, step.reverse());
     }
     moves.reverse();
-    Path(moves)
+    Ok(Path(moves))
 }

@@ -2,14 +2,21 @@
 
 use super::board::Board;
 use super::walk::{Event, Walk};
-use crate::Move;
+use crate::control::memory::Memory;
+use crate::{Error, Move};
 
 /// Where forks mostly lead nowhere, looking past more of them would cost more than it spreads.
 const MAX_FORKS: usize = 24;
 
 /// Longer prefixes in the same order, such that every path with one of `prefixes` begins with exactly one. There are
-/// `wanted` or a few times more, unless the maze forks too little.
-pub(super) fn branches<B: Board>(board: &B, mut prefixes: Vec<Vec<Move>>, wanted: usize) -> Vec<Vec<Move>> {
+/// `wanted` or a few times more, unless the maze forks too little. With them, `memory` that holds them.
+pub(super) fn branches<B: Board>(
+    board: &B,
+    mut prefixes: Vec<Vec<Move>>,
+    wanted: usize,
+    memory: Memory,
+) -> Result<(Vec<Vec<Move>>, Memory), Error> {
+    let bytes = |prefixes: &[Vec<Move>]| prefixes.iter().map(|it| it.len() + 2 * size_of_val(it)).sum::<usize>() as f64;
     // They may come from a board that sees fewer dead ends.
     prefixes.retain(|prefix| prefix.is_empty() || Walk::along(board.clone(), prefix).untried().is_some());
     let mut walk = Walk::new(board.clone());
@@ -17,13 +24,19 @@ pub(super) fn branches<B: Board>(board: &B, mut prefixes: Vec<Vec<Move>>, wanted
         if prefixes.len() >= wanted {
             break;
         }
-        let longer: Vec<_> = prefixes.iter().flat_map(|prefix| extend(&mut walk, prefix)).collect();
+        let (mut longer, mut memory) = (Vec::new(), memory.with(bytes(&prefixes))?);
+        for prefix in &prefixes {
+            let extended = extend(&mut walk, prefix);
+            memory = memory.with(bytes(&extended))?;
+            longer.extend(extended);
+        }
         if longer == prefixes {
             break;
         }
         prefixes = longer;
     }
-    prefixes
+    let memory = memory.with(bytes(&prefixes))?;
+    Ok((prefixes, memory))
 }
 
 /// `prefix` continued in every way as far as the next fork or goal.

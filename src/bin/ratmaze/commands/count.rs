@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
-use ratmaze::{Checkpoints, Options, Shard, UBig};
+use ratmaze::{Checkpoints, Effort, Error, Options, Shard, UBig};
 use serde_json::json;
 
 use crate::args::Query;
@@ -48,16 +48,22 @@ impl Request {
 }
 
 pub fn run(request: &Request) -> Result<(), Failure> {
-    let (reading, options, json) = (load(&request.query.input)?, request.options(), request.query.json);
+    let (reading, options, json) = (load(&request.query)?, request.options(), request.query.json);
     if options.checkpoints.is_some() {
         signals::cancel_on_signal(options.monitor.clone());
     }
+    let advice = if options.checkpoints.is_some() { "" } else { "; --checkpoint DIR would save its progress" };
+    let failure = |error| match (&error, Effort::advised(&reading.maze, &options)) {
+        (Error::Memory { .. }, Some(time)) => Failure::Count(error, time),
+        _ => Failure::Work(error),
+    };
     if let Some((index, of)) = request.shard {
-        let shard =
-            progress::show_during(&options.monitor, || ratmaze::count_shard(&reading.maze, &options, index, of))?;
+        let count = || ratmaze::count_shard(&reading.maze, &options, index, of);
+        let shard = progress::show_with_advice(&options.monitor, advice, count).map_err(failure)?;
         return print(&if json { shard_json(&shard) } else { shard.to_string() });
     }
-    let paths = progress::show_during(&options.monitor, || ratmaze::count(&reading.maze, &options))?;
+    let count = || ratmaze::count(&reading.maze, &options);
+    let paths = progress::show_with_advice(&options.monitor, advice, count).map_err(failure)?;
     print_count(&paths, || why_none(&reading), json)
 }
 

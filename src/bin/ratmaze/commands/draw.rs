@@ -39,7 +39,7 @@ pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failur
         target.check(&query.input.maze)?;
     }
     let path = path.as_deref().map(|moves| read_path(moves, &query.input.maze)).transpose()?;
-    let reading = load(&query.input)?;
+    let reading = load(query)?;
     let mut picture = Picture::new(&reading.maze);
     if let Some(path) = &path {
         picture = picture.with_path(path)?;

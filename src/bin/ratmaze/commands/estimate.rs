@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use ratmaze::{Effort, Error, Estimate};
+use ratmaze::{Effort, Estimate};
 use serde_json::json;
 
 use crate::args::{Query, Seed};
@@ -28,14 +28,10 @@ pub struct Request {
 }
 
 pub fn run(Request { time, samples, seed, query }: &Request) -> Result<(), Failure> {
-    let (reading, options) = (load(&query.input)?, query.work.options());
+    let (reading, options) = (load(query)?, query.work.options());
     let effort = samples.map(Effort::Samples).or(time.map(Effort::Time)).unwrap_or_default();
     let estimate =
-        progress::show_during(&options.monitor, || ratmaze::estimate(&reading.maze, &options, effort, seed.get()))
-            .map_err(|error| match error {
-                Error::Memory { .. } | Error::Unreliable { .. } => Failure::Estimate(error),
-                _ => Failure::Work(error),
-            })?;
+        progress::show_during(&options.monitor, || ratmaze::estimate(&reading.maze, &options, effort, seed.get()))?;
     if estimate.exact.as_ref().is_some_and(|count| count.is_zero()) {
         tell(no_path(&reading));
     }

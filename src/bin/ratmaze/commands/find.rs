@@ -22,7 +22,7 @@ pub fn longest(query: &Query) -> Result<(), Failure> {
 }
 
 fn find(query: &Query, search: fn(&Maze, &Options) -> Result<Option<Path>, Error>) -> Result<(), Failure> {
-    let reading = load(&query.input)?;
+    let reading = load(query)?;
     let mut printer = PathPrinter::new(query.json);
     let _ = search(&reading.maze, &query.work.options())?.map(|path| printer.print_path(path));
     printer.outcome.unwrap_or_else(|| Err(no_path(&reading)))

@@ -1,6 +1,6 @@
 //! The `info` command.
 
-use ratmaze::{Cell, Info, Reading};
+use ratmaze::{Cell, Info, Options, Reading};
 use serde_json::json;
 
 use crate::args::Query;
@@ -12,7 +12,7 @@ use crate::output::print;
 use crate::units::{size, time};
 
 pub fn run(query: &Query) -> Result<(), Failure> {
-    let reading = load(&query.input)?;
+    let reading = load(query)?;
     let info = ratmaze::info(&reading.maze, &query.work.options())?;
     print(&if query.json { to_json(&reading, &info) } else { to_text(&reading, &info) })
 }
@@ -28,6 +28,7 @@ fn to_json(reading: &Reading, info: &Info) -> String {
             "residue_bits": cost.residue_bits,
             "rounds": cost.rounds,
             "lower_bound": cost.lower_bound,
+            "provisional": cost.provisional,
         })
     });
     json!({
@@ -63,12 +64,15 @@ fn to_text(reading: &Reading, info: &Info) -> String {
     rows.extend(info.engine.map(|engine| ("engine", engine.to_string())));
     if let Some(cost) = info.forecast {
         let limit = info.memory_limit as f64;
-        let verdict = if cost.bytes <= limit { "within" } else { "past" };
+        let verdict = if cost.bytes <= limit.max(Options::LEAST_MEMORY as f64) { "within" } else { "past" };
         let (at_least, about) = if cost.lower_bound { ("at least ", "over") } else { ("", "about") };
         rows.extend((cost.width > 0).then(|| ("widest cut", format!("{at_least}{}", cost.width))));
         rows.push(("time", format!("{about} {}", time(cost.seconds))));
         rows.push(("memory", format!("{about} {}, {verdict} the limit of {}", size(cost.bytes), size(limit))));
         rows.extend(cost.residue_bits.map(|bits| ("residues", format!("{bits} bits, in {} rounds", cost.rounds))));
+        rows.extend(
+            cost.provisional.then(|| ("plan", "provisional; count plans for longer, and may need less".into())),
+        );
     }
     rows.push(("shards", format!("up to {} useful", info.useful_shards)));
     rows.iter().map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")

@@ -11,7 +11,7 @@ use crate::output::{self, tell};
 use crate::{chart, progress};
 
 pub fn run(query: &Query) -> Result<(), Failure> {
-    let reading = load(&query.input)?;
+    let reading = load(query)?;
     let options = query.work.options();
     let lengths = progress::show_during(&options.monitor, || ratmaze::lengths(&reading.maze, &options))?;
     if lengths.is_empty() {

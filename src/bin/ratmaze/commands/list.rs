@@ -23,7 +23,7 @@ pub struct Request {
 
 pub fn run(Request { limit, skip, query }: Request) -> Result<(), Failure> {
     let span = Span { skip, limit };
-    let reading = load(&query.input)?;
+    let reading = load(&query)?;
     output::exit_when_unread();
     let mut printer = PathPrinter::new(query.json);
     let options = query.work.options();

@@ -21,7 +21,7 @@ pub struct Request {
 }
 
 pub fn run(Request { count, seed, query }: &Request) -> Result<(), Failure> {
-    let reading = load(&query.input)?;
+    let reading = load(query)?;
     output::exit_when_unread();
     let (mut printer, options) = (PathPrinter::new(query.json), query.work.options());
     progress::show_during(&options.monitor, || {

@@ -5,6 +5,7 @@ mod layout;
 mod origin;
 mod outside;
 mod saved;
+mod shared;
 mod storage;
 mod sweep;
 mod table;
@@ -22,7 +23,9 @@ use super::settings::Settings;
 use super::weights::Weights;
 use crate::control::checkpoint::Checkpoint;
 use crate::control::lock::lock;
+use crate::control::memory::Memory;
 use crate::{Error, Monitor};
+pub use join::MOST_RECIPE_BYTES;
 use origin::{Making, Origin};
 use storage::{Budget, Storage};
 pub use table::Table;
@@ -38,9 +41,22 @@ pub struct Run<'a, W: Weights> {
     keeps_origins: bool,
     checkpoint: Option<&'a Checkpoint>,
     budget: Budget,
+    maps: &'a Maps,
+    caches: &'a Caches,
+}
+
+/// What is worked out once, and serves every round of a count.
+pub struct Caches {
     maps: Maps,
     splits: join::Splits,
     workers: Vec<Mutex<Worker>>,
+}
+
+impl Caches {
+    pub fn new() -> Caches {
+        let workers = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Caches { maps: Maps::default(), splits: Default::default(), workers }
+    }
 }
 
 /// What a thread keeps between jobs. Aligned, so that two threads' locks never share a cache line.
@@ -55,12 +71,12 @@ impl<'a, W: Weights> Run<'a, W> {
     pub fn new(
         weights: &'a W,
         settings: &'a Settings,
-        memory: u64,
+        memory: Memory,
+        caches: &'a Caches,
         monitor: &'a Monitor,
         keeps_origins: bool,
         checkpoint: Option<&'a Checkpoint>,
     ) -> Self {
-        let workers = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         Run {
             weights,
             settings,
@@ -68,15 +84,15 @@ impl<'a, W: Weights> Run<'a, W> {
             keeps_origins,
             checkpoint,
             budget: Budget::new(memory),
-            maps: Maps::default(),
-            splits: Default::default(),
-            workers,
+            maps: &caches.maps,
+            caches,
         }
     }
 
     /// Must not be held across a parallel call, in which this thread could take up another job.
     fn worker(&self) -> MutexGuard<'_, Worker> {
-        lock(&self.workers[rayon::current_thread_index().map_or(0, |index| index + 1) % self.workers.len()])
+        let workers = &self.caches.workers;
+        lock(&workers[rayon::current_thread_index().map_or(0, |index| index + 1) % workers.len()])
     }
 
     fn origin<'r>(&self, making: Making, inputs: impl IntoIterator<Item = Table<'r, W>>) -> Option<Box<Origin<'r, W>>> {

@@ -23,12 +23,12 @@ type Todo<'a, W> = Vec<(Table<'a, W>, Outside<'a, W>)>;
 impl<W: Bounded> Run<'_, W> {
     /// For each link, `share` of the weight of the paths that use it, times `filter`. `top` is the last table of a
     /// run that keeps origins.
-    pub fn usage<'r>(
+    pub fn usage<'r, T: Send>(
         &'r self,
         top: Table<'r, W>,
         filter: &[W::Lane],
-        share: impl Fn(&[W::Lane]) -> f64 + Sync,
-    ) -> Result<Vec<(u32, f64)>, Error> {
+        share: impl Fn(&[W::Lane]) -> T + Sync,
+    ) -> Result<Vec<(u32, T)>, Error> {
         let (mut todo, mut usage) = (vec![(top, self.widened(filter))], Vec::new());
         while !todo.is_empty() {
             let is_plenty = todo.len() >= PLENTY;
@@ -48,12 +48,12 @@ impl<W: Bounded> Run<'_, W> {
         Ok(usage)
     }
 
-    fn descend<'r>(
+    fn descend<'r, T>(
         &'r self,
         (mut table, outside): (Table<'r, W>, Outside<'r, W>),
         todo: &mut Todo<'r, W>,
-        usage: &mut Vec<(u32, f64)>,
-        share: &impl Fn(&[W::Lane]) -> f64,
+        usage: &mut Vec<(u32, T)>,
+        share: &impl Fn(&[W::Lane]) -> T,
     ) -> Result<(), Error> {
         self.monitor.check()?;
         let mut origin = table.origin.take().expect("the run keeps origins");

@@ -14,7 +14,7 @@ use crate::numbers::random::Random;
 /// Where a path is in a table: a state, and a degree of its weight.
 #[derive(Clone, Copy, Default)]
 pub struct Place {
-    pub state: u32,
+    pub state: usize,
     pub degree: u32,
 }
 
@@ -98,8 +98,7 @@ impl<W: Traceable> Run<'_, W> {
             let inputs = &origin.inputs;
             let input_places: Vec<Vec<Place>> = match origin.making {
                 Making::Link(index) => {
-                    let users =
-                        tracers.iter_mut().zip(places).filter(|(_, at)| at.state as usize == table.used_state());
+                    let users = tracers.iter_mut().zip(places).filter(|(_, at)| at.state == table.used_state());
                     users.for_each(|(tracer, _)| tracer.links.push(index));
                     continue;
                 }
@@ -133,12 +132,11 @@ impl<W: Traceable> Run<'_, W> {
         places: Vec<Place>,
     ) -> Vec<Vec<Place>> {
         let inputs = table.origin.as_ref().map_or(&[][..], |origin| &origin.inputs);
-        let factors = |&(b, a, _): &join::Product| [inputs[0].weight(a as usize, 0), inputs[1].weight(b as usize, 0)];
-        let terms: HashMap<u32, &[join::Product]> =
+        let factors = |&(b, a, _): &join::Product| [inputs[0].weight(a, 0), inputs[1].weight(b, 0)];
+        let terms: HashMap<usize, &[join::Product]> =
             products.chunk_by(|one, next| one.2 == next.2).map(|terms| (terms[0].2, terms)).collect();
         let pick = |(tracer, Place { state, degree }): (&mut Tracer<W::Lane>, Place)| {
-            let (&(b, a, _), degrees) =
-                tracer.pick(self, (table.weight(state as usize, 0), degree), terms[&state], factors);
+            let (&(b, a, _), degrees) = tracer.pick(self, (table.weight(state, 0), degree), terms[&state], factors);
             (Place { state: a, degree: degrees[0] }, Place { state: b, degree: degrees[1] })
         };
         let (a, b) = tracers.iter_mut().zip(places).map(pick).unzip();

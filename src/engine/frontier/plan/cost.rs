@@ -99,8 +99,12 @@ impl Piece {
         (self.links, self.exits) = (a.links + b.links, a.exits + b.exits);
         self.bits = a.bits + b.bits + BITS_PER_FACE * (gluing.shared - 1) as f32;
         self.states = states(Census::of(&self.boundary), FarEnd::of(self.exits, stage_exits)).max(1.0);
-        let (cost, method) = self.cost_from(a, b, &gluing);
-        Some((cost * self.crowding(), method))
+        Some(self.cost_from(a, b, &gluing))
+    }
+
+    /// The cost of making it from `a` and `b`.
+    pub fn price(&self, a: &Piece, b: &Piece) -> Option<(f64, Method)> {
+        Gluing::of(&a.boundary, &b.boundary).map(|gluing| self.cost_from(a, b, &gluing))
     }
 
     pub fn faces(&self) -> f32 {
@@ -141,6 +145,11 @@ impl Piece {
     }
 
     fn cost_from(&self, a: &Piece, b: &Piece, gluing: &Gluing) -> (f64, Method) {
+        let (time, method) = self.time_from(a, b, gluing);
+        (time * self.crowding(), method)
+    }
+
+    fn time_from(&self, a: &Piece, b: &Piece, gluing: &Gluing) -> (f64, Method) {
         let (large, small) = if a.states >= b.states { (a, b) } else { (b, a) };
         let products = self.products(a, b);
         let product = if small.bits == 0.0 { 0.15 * large.limbs() } else { product_cost(large.limbs(), small.limbs()) };

@@ -51,7 +51,8 @@ impl Drafter<'_> {
         top
     }
 
-    fn try_draft(&mut self, atoms: &[Id], style: Style, bound: f64) -> Option<Id> {
+    /// As [`Drafter::draft`], for two atoms or more, but a failure leaves its joins in the arena.
+    pub fn try_draft(&mut self, atoms: &[Id], style: Style, bound: f64) -> Option<Id> {
         let region = Region::new(self.tree, atoms);
         match style {
             Style::Corridors => self.nested(&region, region.largest_face(), Metric::default(), bound),

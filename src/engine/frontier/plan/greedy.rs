@@ -33,7 +33,7 @@ pub fn plan(tree: &mut Tree, region: &Region, taste: &Taste, random: &mut Random
         if let Some((union, ..)) = tree.try_join(a, b).filter(|(union, ..)| union.states <= taste.most_states) {
             let score = union.states.ln() - taste.relative * parts.ln() + taste.noise * random.fraction();
             heap.push(Reverse(((score * 1024.0) as i32, pair[0] as u32, pair[1] as u32)));
-            tree.work += 100.0;
+            tree.work += 100.0 + 20.0 * f64::from(heap.len().ilog2());
         }
     };
     for (one, others) in neighbours.iter().enumerate() {

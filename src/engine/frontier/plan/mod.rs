@@ -19,16 +19,25 @@ use cost::Piece;
 use draft::Drafter;
 pub use forest::{Forest, Made};
 use merge::Owners;
-pub use search::Limits;
+use search::{Ending, Search};
+pub use search::{Hopeless, Limits, Need};
 pub use tree::{Id, Node, Top, Tree};
 
 /// From so many pieces on, a maze that may be a ladder is tried as a balanced tree of narrow pieces.
 /// A sweep along it would add its ever longer numbers once for each rung.
 const LONG_LADDER: usize = 10_000;
 
-/// The trees and the top of each stage's, or `None` if some stage is too wide for any table.
-pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(Tree, Vec<Top>)>, Error> {
-    let mut tree = Tree { nodes: Vec::with_capacity(3 * network.links.len()), ..Tree::default() };
+pub struct Planned {
+    pub tree: Tree,
+    /// For each stage.
+    pub tops: Vec<Top>,
+    /// Whether the limit on work ended the search.
+    pub is_cut_short: bool,
+}
+
+pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<Planned, Hopeless>, Error> {
+    let allowance = 3 * network.links.len();
+    let mut tree = Tree { nodes: Vec::with_capacity(allowance), allowance, ..Tree::default() };
     for stage in &network.stages {
         let pieces = network.links[stage.links.clone()].iter();
         let pieces = pieces.map(|link| Piece::link(&link.boundary, (link.role == Role::Exit).into(), stage.exits));
@@ -41,8 +50,9 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(
         random: Random::new(scramble),
         deadline: f64::INFINITY,
     };
-    let mut tops = Vec::new();
+    let (mut tops, mut searches) = (Vec::new(), Vec::new());
     for stage in &network.stages {
+        limits.monitor.check()?;
         drafter.tree.stage_exits = stage.exits;
         let mut atoms: Vec<Id> = (stage.links.start as Id..stage.links.end as Id).collect();
         if scramble == 0 || drafter.random.below(2) == 0 {
@@ -56,16 +66,23 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Option<(
             }
         }
         let top = match atoms[..] {
-            [only] => Some(only),
+            [only] => Ok(only),
             _ if scramble != 0
                 && let Some(top) = search::scrambled(&mut drafter, &atoms) =>
             {
-                Some(top)
+                Ok(top)
             }
-            _ => search::search(&mut drafter, &atoms, limits)?,
+            _ => Search::begin(&mut drafter, atoms, tops.len(), limits).map(|search| searches.push_mut(search).top),
         };
-        let Some(top) = top else { return Ok(None) };
-        tops.push(Top { id: top, stage_exits: stage.exits });
+        match top {
+            Ok(id) => tops.push(Top { id, stage_exits: stage.exits }),
+            Err(hopeless) => return Ok(Err(hopeless)),
+        }
     }
-    Ok(Some((tree, tops)))
+    let is_cut_short = match search::improve_all(&mut drafter, &mut searches, limits)? {
+        Ending::GivenUp(hopeless) => return Ok(Err(hopeless)),
+        ending => matches!(ending, Ending::CutShort),
+    };
+    searches.iter().for_each(|search| tops[search.stage].id = search.top);
+    Ok(Ok(Planned { tree, tops, is_cut_short }))
 }

@@ -33,6 +33,8 @@ pub struct Top {
 #[derive(Clone, Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
+    /// The nodes that the forecast of planning allows for.
+    pub allowance: usize,
     /// The leaves that are no links, but tables from a checkpoint.
     pub made: foldhash::HashMap<Id, Made>,
     /// The exits of the stage that is being planned.
@@ -55,6 +57,11 @@ impl Tree {
     /// The id that the next node will get.
     pub fn mark(&self) -> Id {
         self.nodes.len() as Id
+    }
+
+    /// What the arena would take beyond its first allowance, with one more draft over so many atoms.
+    pub fn bytes_of_drafts(&self, atoms: usize) -> f64 {
+        ((self.nodes.len() + atoms).saturating_sub(self.allowance) * 2 * size_of::<Node>()) as f64
     }
 
     /// Drops the nodes made since `mark`.
@@ -131,7 +138,17 @@ impl Tree {
 
     /// Gives the trees weights of one limb.
     pub fn narrow(&mut self, tops: &[Top]) {
-        self.reweigh(tops, |_| 0.0, |_, _| 0.0);
+        for top in tops {
+            let (joins, leaves) = self.split(top.id, |_| false);
+            for id in leaves.into_iter().chain(joins.into_iter().rev()) {
+                // Zero bits would say that all its weights are one.
+                self.nodes[id as usize].piece.bits = self[id].piece.bits.min(1.0);
+                let Some([a, b]) = self[id].children.filter(|_| !self.is_half_joined(id)) else { continue };
+                let priced = self[id].piece.price(&self[a].piece, &self[b].piece);
+                let node = &mut self.nodes[id as usize];
+                (node.cost, node.method) = priced.unwrap_or((node.cost, node.method));
+            }
+        }
     }
 
     /// Copies the joins `from` into the ids `to`. Both list parents first.

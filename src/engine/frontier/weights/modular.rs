@@ -5,7 +5,7 @@
 use bytemuck::Pod;
 use fearless_simd::{prelude::*, u16x32, u32x16, u64x8};
 
-use super::Weights;
+use super::{Bounded, Weights};
 
 pub struct Modular<Lane> {
     prime: Lane,
@@ -85,3 +85,10 @@ macro_rules! modular {
 modular!(u16, u32, u16x32);
 modular!(u32, u64, u32x16);
 modular!(u64, u128, u64x8);
+
+impl Bounded for Modular<u64> {
+    #[inline(always)]
+    fn add_dot<S: Simd>(&self, _simd: S, sums: &mut [u64], [ones, others]: [&[u64]; 2], _stride: usize) {
+        sums[0] = ones.iter().zip(others).fold(sums[0], |sum, (&one, &other)| self.sum(sum, self.product(one, other)));
+    }
+}

@@ -15,21 +15,23 @@ use std::panic::resume_unwind;
 
 use super::board::Board;
 use super::guide::Guide;
-use super::residual::Counter;
+use super::residual::MakeCounter;
 use super::skip::skip;
 use super::{Task, run_on_board};
-use crate::{Error, Maze, Options, UBig};
+use crate::control::memory::Memory;
+use crate::prune::Ready;
+use crate::{Error, Options, UBig};
 use agenda::Agenda;
 use crew::{Crew, Outlet, Visitor};
 use lines::Lines;
 use sizes::Sizes;
 
-/// Gives `sink` the lines of `limit` paths after the first `skipped` of `maze`, whose start is open and no goal.
+/// Gives `sink` the lines of `limit` paths after the first `skipped` of a maze whose start is open and no goal.
 /// `limit` is not 0.
 pub(crate) fn list(
-    maze: &Maze,
+    ready: &Ready,
     options: &Options,
-    counter: Counter,
+    counter: MakeCounter,
     skipped: &UBig,
     limit: Option<u64>,
     sink: &mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send),
@@ -40,21 +42,32 @@ pub(crate) fn list(
         wanted = wanted.map(|wanted| wanted.saturating_sub(lines.count()));
         if wanted == Some(0) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    run_on_board(maze, options, List { options, counter, skipped, limit, outlet: Outlet::InOrder(&mut limited) })
+    run(ready, options, counter, skipped, limit, Outlet::InOrder(&mut limited))
 }
 
-/// Gives `visitor` the paths of `maze`, whose start is open and no goal.
-pub(crate) fn visit(maze: &Maze, options: &Options, counter: Counter, visitor: Visitor) -> Result<(), Error> {
-    run_on_board(
-        maze,
-        options,
-        List { options, counter, skipped: &UBig::ZERO, limit: None, outlet: Outlet::AnyOrder(visitor) },
-    )
+/// Gives `visitor` the paths of a maze whose start is open and no goal.
+pub(crate) fn visit(ready: &Ready, options: &Options, counter: MakeCounter, visitor: Visitor) -> Result<(), Error> {
+    run(ready, options, counter, &UBig::ZERO, None, Outlet::AnyOrder(visitor))
+}
+
+fn run<'a>(
+    ready: &Ready,
+    options: &'a Options,
+    counter: MakeCounter<'a>,
+    skipped: &'a UBig,
+    limit: Option<u64>,
+    outlet: Outlet<'a>,
+) -> Result<(), Error> {
+    let (workers, memory) = sizes::workers(ready, options, matches!(outlet, Outlet::InOrder(_)), limit)?;
+    run_on_board(&ready.maze, options, List { options, workers, memory, counter, skipped, limit, outlet })
 }
 
 struct List<'a> {
     options: &'a Options,
-    counter: Counter,
+    workers: usize,
+    /// With the workers held.
+    memory: Memory,
+    counter: MakeCounter<'a>,
     skipped: &'a UBig,
     limit: Option<u64>,
     outlet: Outlet<'a>,
@@ -64,17 +77,20 @@ impl Task for List<'_> {
     type Output = Result<(), Error>;
 
     fn run<B: Board>(self, board: B) -> Result<(), Error> {
-        let guide = Guide::new(board.maze(), self.options, Some(self.counter.clone()));
+        let List { options, workers, memory, .. } = self;
         let mut part = None;
         if !self.skipped.is_zero() {
-            part = skip(board.clone(), self.skipped, self.options, guide.clone(), &self.counter)?;
+            let counter = (self.counter)(memory);
+            let guide = Guide::new(board.maze(), options, Some(counter.clone()));
+            part = skip(board.clone(), self.skipped, options, guide, &counter)?;
             if part.is_none() {
                 return Ok(());
             }
         }
-        let in_order = matches!(self.outlet, Outlet::InOrder(_));
-        let workers = if self.limit == Some(1) { 1 } else { sizes::workers(self.options, board.maze(), in_order) };
-        let sizes = Sizes::new(self.options, workers, self.limit);
+        // Half of the memory is for the buffers, and every worker may have a count under way.
+        let for_each_count = memory.leaving_at_most(memory.left() / 2.0 / workers as f64);
+        let guide = Guide::new(board.maze(), options, Some((self.counter)(for_each_count)));
+        let sizes = Sizes::new(options, memory, workers, self.limit);
         let crew = Crew::new(Agenda::new(part, sizes), self.outlet, &self.options.monitor, sizes);
         // Threads of their own: a rayon thread that waits inside the caller's sink could pick up a second worker,
         // which would then wait for the first for ever.

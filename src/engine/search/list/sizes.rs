@@ -1,29 +1,38 @@
 //! How a listing shares out its memory. The constants were tuned on the open 7 x 7.
 
-use crate::{Maze, Options};
+use crate::control::memory::Memory;
+use crate::engine::search::memory::{hold_workers, walk_bytes};
+use crate::prune::Ready;
+use crate::{Error, Options};
 
 /// Just under a power of two, so that the lines that fill a chunk do not double its buffer.
 const CHUNK_BYTES: usize = 960 << 10;
+/// The chunks that a worker may have in use.
+const CHUNKS: f64 = 6.0;
 const CHUNK_EVENTS: usize = 1 << 14;
 const BACKLOG_BYTES: usize = 16 << 20;
 /// For all workers together.
 const MEMO_BYTES: usize = 40 << 20;
 const MEMO_PATHS: u64 = 256;
 
-/// What all workers may take for themselves unless the options say, and what each takes: at least, and for each cell.
-const WORKERS_BYTES: u64 = 64 << 20;
-const WORKER_BYTES: u64 = 7 << 20;
-const WORKER_BYTES_A_CELL: u64 = 16;
-const RULED_WORKER_BYTES_A_CELL: u64 = 80;
+/// What all workers may take for themselves, and what each takes beside its walk.
+const WORKERS_BYTES: f64 = 64e6;
+const WORKER_BYTES: f64 = 1e6;
+/// The copies of a path that may be held at once: as moves, as text, and in the sink.
+const PATH_COPIES: f64 = 6.0;
 
-/// As many threads as the options ask for and the memory holds.
+/// As many threads as the options ask for and the memory holds, and the memory that holds them.
 /// One sink cannot keep many busy, but a visitor may, so it gets more.
-pub(super) fn workers(options: &Options, maze: &Maze, in_order: bool) -> usize {
-    let for_a_cell = if maze.has_rules() { RULED_WORKER_BYTES_A_CELL } else { WORKER_BYTES_A_CELL };
-    let each = WORKER_BYTES + for_a_cell * maze.cells.len() as u64;
-    let by_default = if in_order { WORKERS_BYTES } else { 16 * WORKERS_BYTES };
-    let fitting = options.memory.map_or((by_default / each).max(2), |bytes| (bytes / 2 / each).max(1));
-    (options.thread_count() as u64).min(fitting) as usize
+pub(super) fn workers(
+    ready: &Ready,
+    options: &Options,
+    in_order: bool,
+    limit: Option<u64>,
+) -> Result<(usize, Memory), Error> {
+    let each = WORKER_BYTES + walk_bytes(ready) + PATH_COPIES * ready.maze.open_cells() as f64;
+    let useful = if in_order { WORKERS_BYTES } else { 16.0 * WORKERS_BYTES } / (each + CHUNKS * CHUNK_BYTES as f64);
+    let wanted = if limit == Some(1) { 1 } else { options.thread_count().min((useful as usize).max(2)) };
+    hold_workers(ready.memory, wanted, each)
 }
 
 #[derive(Clone, Copy)]
@@ -43,9 +52,10 @@ pub(super) struct Sizes {
 }
 
 impl Sizes {
-    pub fn new(options: &Options, workers: usize, limit: Option<u64>) -> Sizes {
+    /// The buffers take up to half of what is left of `memory`.
+    pub fn new(options: &Options, memory: Memory, workers: usize, limit: Option<u64>) -> Sizes {
         let tuning = &options.tuning;
-        let share = options.memory.map_or(usize::MAX, |bytes| usize::try_from(bytes / 4).unwrap_or(usize::MAX));
+        let share = (memory.left() / 6.0) as usize;
         let backlog_bytes = BACKLOG_BYTES.min(share);
         Sizes {
             chunk_bytes: tuning.list_chunk_bytes.unwrap_or(CHUNK_BYTES.min(backlog_bytes / 4 / workers)),

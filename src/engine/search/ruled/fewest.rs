@@ -16,6 +16,10 @@ use crate::{Maze, Move};
 const MAX_STOPS: usize = 6;
 const MAX_STOP_DISTANCES: usize = 1 << 24;
 
+pub(in crate::engine::search) fn most_stops(maze: &Maze) -> usize {
+    MAX_STOPS.min(MAX_STOP_DISTANCES / maze.cells.len())
+}
+
 #[derive(Clone)]
 pub(super) struct Fewest {
     to_goal: Vec<u32>,
@@ -29,7 +33,7 @@ pub(super) struct Fewest {
 
 impl Fewest {
     pub fn new(maze: &Maze) -> Fewest {
-        let most = MAX_STOPS.min(MAX_STOP_DISTANCES / maze.cells.len());
+        let most = most_stops(maze);
         let cells: Vec<usize> = prune::stops(maze, most).into_iter().take(most).collect();
         let stops: Vec<_> = cells.iter().map(|&stop| (stop, distances_to(maze, &[stop]))).collect();
         let to_goal = distances_to(maze, &maze.goals);

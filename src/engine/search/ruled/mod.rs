@@ -15,6 +15,7 @@ use super::bits::Bits;
 use super::board::Board;
 use crate::{Maze, Move};
 use fewest::Fewest;
+pub(super) use fewest::most_stops;
 use most::Most;
 use room::Room;
 

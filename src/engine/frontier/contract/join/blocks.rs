@@ -7,12 +7,15 @@ use rayon::prelude::*;
 
 use super::walk::{Meeting, Visitor, Walk};
 use crate::Error;
+use crate::engine::frontier::contract::Run;
 use crate::engine::frontier::contract::layout::Key;
-use crate::engine::frontier::contract::storage::Shared;
+use crate::engine::frontier::contract::shared::Shared;
 use crate::engine::frontier::contract::table::Table;
-use crate::engine::frontier::contract::{Run, lock};
 use crate::engine::frontier::pattern::{DEAD, MAX_ENDS};
 use crate::engine::frontier::weights::{Weights, trimmed};
+
+/// A join whose larger table has few keys of its own is cut into so many parts, each with a copy of the result.
+const PARTS: usize = 16;
 
 /// A block of the larger table, and above it the changed copies that a walk asks for.
 pub struct Stack<'a, W: Weights, S> {
@@ -67,6 +70,8 @@ struct Multiplier<'a, W: Weights, S> {
     b: &'a Table<'a, W>,
     c: &'a Shared<'a, W::Lane>,
     c_stride: usize,
+    /// The one of the walk's `a_keys` that is being visited.
+    job: &'a (Key, Key),
 }
 
 impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
@@ -91,7 +96,7 @@ impl<W: Weights, S: Simd> Visitor for Multiplier<'_, W, S> {
             let start = (first + to as usize) * self.c_stride;
             // SAFETY: the worker has either a copy of `c` to itself, or one of the walk's `a_keys`,
             // which no other worker has and which is part of every key of `c` that it writes.
-            let sum = unsafe { self.c.block(start..start + self.c_stride) };
+            let sum = unsafe { self.c.block(self.job, start..start + self.c_stride) };
             self.stack.weights.add_product(self.stack.simd, sum, weight, factor);
         }
     }
@@ -114,11 +119,11 @@ pub fn multiply<W: Weights>(
                  c: &Shared<W::Lane>,
                  keys: &[(Key, Key)],
                  majors: &[Meeting]| {
-        for &keys in keys {
+        for job in keys {
             for &major in majors {
                 run.check()?;
                 dispatch!(run.settings.level, simd => {
-                    walk.visit(keys, major, map, &mut Multiplier { stack: Stack::new(simd, weights, a, stack), slice: &slice, b, c, c_stride });
+                    walk.visit(*job, major, map, &mut Multiplier { stack: Stack::new(simd, weights, a, stack), slice: &slice, b, c, c_stride, job });
                 });
             }
         }
@@ -131,13 +136,16 @@ pub fn multiply<W: Weights>(
         let parts = walk.a_keys.par_chunks(walk.a_keys.len().div_ceil(1024));
         return parts.try_for_each_init(scratch, |scratch, keys| visit(scratch, &c, keys, &walk.major));
     }
-    let len = c.len();
-    let sum = std::sync::Mutex::new(c);
-    walk.major.par_chunks(walk.major.len().div_ceil(8 * rayon::current_num_threads())).try_for_each(|majors| {
-        let mut part = run.budget.zeros(len)?;
-        visit(&mut scratch(), &Shared::new(&mut part), &walk.a_keys, majors)?;
-        let mut sum = lock(&sum);
-        dispatch!(run.settings.level, simd => weights.add(simd, &mut sum, &part));
-        Ok(())
-    })
+    // The parts and the order of their sum do not depend on the threads, so that rounding repeats.
+    let parts: Vec<&[Meeting]> = walk.major.chunks(walk.major.len().div_ceil(PARTS)).collect();
+    for wave in parts.chunks(rayon::current_num_threads()) {
+        let part = |majors: &&[Meeting]| {
+            let mut part = run.budget.zeros(c.len())?;
+            visit(&mut scratch(), &Shared::new(&mut part), &walk.a_keys, majors).map(|()| part)
+        };
+        for part in wave.par_iter().map(part).collect::<Result<Vec<_>, Error>>()? {
+            dispatch!(run.settings.level, simd => weights.add(simd, c, &part));
+        }
+    }
+    Ok(())
 }

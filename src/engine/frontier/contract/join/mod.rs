@@ -8,7 +8,6 @@ mod walk;
 
 use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Run;
@@ -18,13 +17,11 @@ use super::table::Table;
 use crate::Error;
 use crate::engine::frontier::boundary::{Boundary, FarEnd, Gluing};
 use crate::engine::frontier::weights::Weights;
-pub use recipe::Product;
+pub use recipe::{MOST_RECIPE_BYTES, Product, Recipes};
 use recipe::{Recipe, Shape};
 pub use transposed::transposed;
 pub use walk::Splits;
 use walk::Walk;
-
-pub type Recipes = HashMap<Shape, Recipe>;
 
 /// Two tables that glue.
 struct Joint<'a, W: Weights> {
@@ -58,7 +55,7 @@ impl<'a, W: Weights> Joint<'a, W> {
     fn walk(&self) -> Walk<'a> {
         let layouts =
             [self.tables[0].layout(), self.tables[1].layout(), Layout::new(&self.boundary(), None, self.far_end)];
-        Walk::new(layouts, self.gluing, self.last_chances, &self.run.maps, &self.run.splits)
+        Walk::new(layouts, self.gluing, self.last_chances, self.run.maps, &self.run.caches.splits)
     }
 
     /// Both tables are plain.
@@ -66,7 +63,7 @@ impl<'a, W: Weights> Joint<'a, W> {
         let [a, b] = self.tables;
         let far_ends = [a.far_end, b.far_end, self.far_end];
         let shape = Shape::new(&a.boundary, &b.boundary, &self.gluing, self.last_chances, far_ends);
-        recipes.entry(shape).or_insert_with(|| Recipe::new(&self.walk()))
+        recipes.get(shape, || Recipe::new(&self.walk()))
     }
 }
 
@@ -148,11 +145,11 @@ pub fn products<W: Weights>(
     [a, b]: [&Table<W>; 2],
     c: &Table<W>,
     small: bool,
-    wanted: impl Iterator<Item = u32>,
+    wanted: impl Iterator<Item = usize>,
 ) -> Vec<Product> {
     let (joint, mut is_wanted) = (Joint::new(run, a, b), FixedBitSet::with_capacity(c.states));
-    is_wanted.extend(wanted.map(|state| state as usize));
-    let keeps = |product: &Product| is_wanted.contains(product.2 as usize);
+    is_wanted.extend(wanted);
+    let keeps = |product: &Product| is_wanted.contains(product.2);
     let mut products: Vec<_> = if small {
         joint.recipe(&mut run.worker().recipes).products().filter(keeps).collect()
     } else {

@@ -1,6 +1,7 @@
 //! Joins of small tables. A large maze has millions, of few shapes, so each shape is walked once.
 
 use fearless_simd::Simd;
+use foldhash::HashMap;
 
 use super::walk::{Visitor, Walk};
 use crate::engine::frontier::boundary::{FarEnd, Gluing, Slot};
@@ -35,12 +36,34 @@ pub struct Recipe {
 }
 
 /// States of `b`, `a` and `c`.
-pub type Product = (u32, u32, u32);
+pub type Product = (usize, usize, usize);
+
+pub const MOST_RECIPE_BYTES: usize = 4 << 20;
+
+/// One worker's recipes. When they take too much it starts afresh, which costs little as the common ones are small.
+#[derive(Default)]
+pub struct Recipes {
+    known: HashMap<Shape, Recipe>,
+    bytes: usize,
+}
+
+impl Recipes {
+    pub fn get(&mut self, shape: Shape, make: impl FnOnce() -> Recipe) -> &Recipe {
+        if self.bytes > MOST_RECIPE_BYTES {
+            *self = Recipes::default();
+        }
+        self.known.entry(shape).or_insert_with(|| {
+            let recipe = make();
+            self.bytes += 3 * size_of::<(Shape, Recipe)>() + 8 * (recipe.factors.capacity() + recipe.pairs.len());
+            recipe
+        })
+    }
+}
 
 struct Recorder<F> {
     is_wanted: F,
     /// At each depth, the states of `a` that are still alive, and the pattern that each has become.
-    stack: Vec<Vec<(u32, u32)>>,
+    stack: Vec<Vec<(usize, u32)>>,
     products: Vec<Product>,
 }
 
@@ -48,7 +71,7 @@ impl<F: Fn(&Product) -> bool> Visitor for Recorder<F> {
     fn load(&mut self, first: usize, map: &[u32]) -> bool {
         self.stack.resize_with(self.stack.len().max(1), Vec::new);
         self.stack[0].clear();
-        self.stack[0].extend((first as u32..).zip(map.iter().copied()));
+        self.stack[0].extend((first..).zip(map.iter().copied()));
         true
     }
 
@@ -61,8 +84,7 @@ impl<F: Fn(&Product) -> bool> Visitor for Recorder<F> {
     }
 
     fn emit(&mut self, depth: usize, b: (usize, usize), first: usize, map: &[u32]) {
-        let product =
-            |&(state, pattern): &(u32, u32)| ((b.0 + b.1) as u32, state, first as u32 + map[pattern as usize]);
+        let product = |&(state, pattern): &(usize, u32)| (b.0 + b.1, state, first + map[pattern as usize] as usize);
         self.products.extend(self.stack[depth].iter().map(product).filter(&self.is_wanted));
     }
 }
@@ -80,18 +102,23 @@ impl Recipe {
     pub fn new(walk: &Walk) -> Recipe {
         let mut products = record(walk, &walk.a_keys, |_| true);
         products.sort_by_key(|product| product.0);
+        let narrow = |number: usize| u32::try_from(number).expect("the tables of a recipe are small");
         let (mut factors, mut end) = (Vec::new(), 0);
         for run in products.chunk_by(|one, next| one.0 == next.0) {
-            end += run.len() as u32;
-            factors.push((run[0].0, end));
+            end += run.len();
+            factors.push((narrow(run[0].0), narrow(end)));
         }
-        Recipe { states: walk.c.states, factors, pairs: products.iter().map(|&(_, a, c)| (a, c)).collect() }
+        Recipe {
+            states: walk.c.states,
+            factors,
+            pairs: products.iter().map(|&(_, a, c)| (narrow(a), narrow(c))).collect(),
+        }
     }
 
     pub fn products(&self) -> impl Iterator<Item = Product> {
         let starts = [0].into_iter().chain(self.factors.iter().map(|factor| factor.1));
         self.factors.iter().zip(starts).flat_map(|(&(b, end), start)| {
-            self.pairs[start as usize..end as usize].iter().map(move |&(a, c)| (b, a, c))
+            self.pairs[start as usize..end as usize].iter().map(move |&(a, c)| (b as usize, a as usize, c as usize))
         })
     }
 

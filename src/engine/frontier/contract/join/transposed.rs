@@ -107,12 +107,12 @@ pub fn transposed<'r, W: Bounded>(
     let zeros = || Ok([run.budget.zeros(a.states * stride)?, run.budget.zeros(b.states * stride)?]);
     if small {
         let [mut a_outside, mut b_outside] = zeros()?;
-        let value = |state: u32| state as usize * stride..(state as usize + 1) * stride;
+        let value = |state: usize| state * stride..(state + 1) * stride;
         dispatch!(run.settings.level, simd => {
             for (in_b, in_a, in_c) in joint.recipe(&mut run.worker().recipes).products() {
                 let outside = &c_outside[value(in_c)];
-                weights.add_product(simd, &mut a_outside[value(in_a)], outside, b.weight(in_b as usize, 0));
-                weights.add_product(simd, &mut b_outside[value(in_b)], outside, a.weight(in_a as usize, 0));
+                weights.add_product(simd, &mut a_outside[value(in_a)], outside, b.weight(in_b, 0));
+                weights.add_product(simd, &mut b_outside[value(in_b)], outside, a.weight(in_a, 0));
             }
         });
         return Ok([a_outside, b_outside]);

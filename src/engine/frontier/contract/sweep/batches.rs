@@ -42,7 +42,7 @@ pub fn run<W: Weights, T: Send>(
     kernel: &Kernel<W>,
     groups: &[Group],
     share: f64,
-    job: impl Fn(&[Group], &[Group], &mut Scratch) -> T + Sync,
+    job: impl Fn(&[Group], &[Group], &mut Scratch) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
     let (stride, vector) = (kernel.output.stride, Kernel::<W>::VECTOR);
     let (mut batches, mut total) = (Vec::new(), 0);
@@ -68,7 +68,7 @@ pub fn run<W: Weights, T: Send>(
         while let Some(index) = current {
             run.check()?;
             let ((batch, entries), next) = (batches[index], if prefetches { take() } else { None });
-            results.push((index, job(batch, next.map_or(&[][..], |next| batches[next].0), scratch)));
+            results.push((index, job(batch, next.map_or(&[][..], |next| batches[next].0), scratch)?));
             run.monitor.advance(share * entries as f64 / total.max(1) as f64);
             current = next.or_else(take);
         }

@@ -6,6 +6,8 @@ macro_rules! in_bundles {
     ($stride:expr, $bundled:ident($($argument:expr),*)) => {
         match $stride {
             1 => $bundled::<_, 1, 8>($($argument),*),
+            // Only weights of whole limbs have several lanes.
+            _ if const { size_of::<Lane>() < 8 } => 0,
             2 => $bundled::<_, 2, 4>($($argument),*),
             3 => $bundled::<_, 3, 2>($($argument),*),
             4 => $bundled::<_, 4, 2>($($argument),*),

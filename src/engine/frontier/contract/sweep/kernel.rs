@@ -12,7 +12,8 @@ use super::prefetch::Prefetch;
 use super::program::{Addition, Program};
 use super::side::{Batch, Group, Registers, Side};
 use super::step::Factor;
-use crate::engine::frontier::contract::storage::fresh_pages;
+use crate::Error;
+use crate::engine::frontier::contract::storage::Budget;
 use crate::engine::frontier::pattern::{Maps, Moves};
 use crate::engine::frontier::weights::{Spacing, Weights};
 
@@ -21,6 +22,7 @@ pub const VECTOR_BYTES: usize = 64;
 pub struct Kernel<'a, W: Weights> {
     pub weights: &'a W,
     pub maps: &'a Maps,
+    pub budget: &'a Budget,
     pub program: &'a Program,
     pub factors: &'a [&'a [W::Lane]],
     pub input: Side<'a, W::Lane>,
@@ -41,11 +43,13 @@ pub struct Pages(Option<MmapMut>);
 impl Pages {
     /// So many lanes of rubbish that begin at a vector. Pages that are never touched cost nothing, so it takes spares.
     #[inline(always)]
-    pub fn lanes<Lane: Pod>(&mut self, len: usize) -> &mut [Lane] {
+    pub fn lanes<Lane: Pod>(&mut self, budget: &Budget, len: usize) -> Result<&mut [Lane], Error> {
         let bytes = len * size_of::<Lane>();
-        self.0.take_if(|pages| pages.len() < bytes);
-        let pages = self.0.get_or_insert_with(|| fresh_pages(2 * bytes.max(1)).expect("out of memory"));
-        bytemuck::cast_slice_mut(&mut pages[..bytes])
+        let pages = match self.0.take().filter(|pages| pages.len() >= bytes) {
+            Some(pages) => pages,
+            None => budget.fresh_pages(2 * bytes.max(1))?,
+        };
+        Ok(bytemuck::cast_slice_mut(&mut self.0.insert(pages)[..bytes]))
     }
 }
 
@@ -65,20 +69,26 @@ impl<W: Weights> Kernel<'_, W> {
     /// No other thread may work on any of the `groups` meanwhile.
     #[allow(unsafe_code)]
     #[inline(always)]
-    pub unsafe fn run(&self, simd: impl Simd, groups: &[Group], next: &[Group], scratch: &mut Scratch) -> u64 {
+    pub unsafe fn run(
+        &self,
+        simd: impl Simd,
+        groups: &[Group],
+        next: &[Group],
+        scratch: &mut Scratch,
+    ) -> Result<u64, Error> {
         let batch = self.batch(groups);
         let (registers, entry) = (&batch.registers, batch.spacing.entry);
-        let (lanes, prefetch) = (scratch.pages.lanes(registers.entries * entry), &mut scratch.prefetch);
+        let (lanes, prefetch) = (scratch.pages.lanes(self.budget, registers.entries * entry)?, &mut scratch.prefetch);
         // SAFETY: the caller has the groups to itself.
-        unsafe { self.input.load(simd, &batch, lanes) };
+        unsafe { self.input.load(simd.level(), &batch, lanes) };
         prefetch.plan(self.input.addresses(next), registers.work(self.program));
         for addition in &self.program.additions {
             prefetch.advance(registers.len(addition.source));
             self.add_in(simd, addition, &batch, lanes);
         }
         // SAFETY: as above.
-        unsafe { self.output.store(simd, &batch, lanes) };
-        self.measure.map_or(0, |bits| self.measure(simd, bits, registers, entry, lanes))
+        unsafe { self.output.store(simd.level(), &batch, lanes) };
+        Ok(self.measure.map_or(0, |bits| self.measure(simd, bits, registers, entry, lanes)))
     }
 
     /// Sums the output's entries into one, whose weights are then few enough to measure.

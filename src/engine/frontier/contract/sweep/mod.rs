@@ -16,7 +16,8 @@ use fearless_simd::dispatch;
 use super::Run;
 use super::layout::{Layout, Seating, plain_seating};
 use super::origin::Making;
-use super::storage::{Shared, Storage};
+use super::shared::Shared;
+use super::storage::Storage;
 use super::table::{Table, sum_of_powers};
 use crate::Error;
 use crate::engine::frontier::boundary::Slot;
@@ -76,7 +77,8 @@ pub fn sweep<'a, W: Weights>(
     let is_measured = may_widen && (pass.last || weights.stride(bits + LIKELY_GROWTH) > weights.stride(table.bits));
     let kernel = Kernel {
         weights,
-        maps: &run.maps,
+        maps: run.maps,
+        budget: &run.budget,
         program: &program,
         factors: &factors,
         measure: is_measured.then_some(bits),

@@ -24,7 +24,7 @@ struct Step {
     absorption: Absorption,
     terms: Vec<Term>,
     /// The link's own states when unused and when used.
-    states: [u32; 2],
+    states: [usize; 2],
 }
 
 pub struct Rewind<'a, W: Traceable> {
@@ -49,7 +49,7 @@ impl<'a, W: Traceable> Rewind<'a, W> {
             let [ones, others] =
                 absorption.old.map(|position| position.map_or(0..1, |position| before[position].kind().digits()));
             let present = ones.flat_map(|one| others.clone().map(move |other| 1 << step::pair([one, other]))).sum();
-            let states = super::link_states(piece).map(|state| state.unwrap_or(0) as u32);
+            let states = super::link_states(piece).map(|state| state.unwrap_or(0));
             Step { terms: step::terms(&absorption, &link, present), absorption, states }
         };
         let steps = inputs[1..].iter().enumerate().map(step).collect();
@@ -67,11 +67,11 @@ impl<'a, W: Traceable> Rewind<'a, W> {
             (!trimmed(input.weight(state, 0)).is_empty()).then(|| (state, way.used, self.factor(way.used, 0)))
         });
         let (terms, one): (Vec<_>, _) = (terms.collect(), [weights.one()]);
-        let total = (self.output.weight(place.state as usize, 0), place.degree);
+        let total = (self.output.weight(place.state, 0), place.degree);
         let (&(state, used, _), [degree, mut left]) = tracer.pick(self.run, total, &terms, |(state, _, factor)| {
             [input.weight(*state, 0), factor.as_deref().unwrap_or(&one)]
         });
-        let mut places = smallvec![Place { state: state as u32, degree }];
+        let mut places = smallvec![Place { state, degree }];
         for link in 0..self.steps.len() {
             let (state, weight) = self.link_state(link, used);
             let mut degree = 0;
@@ -85,14 +85,14 @@ impl<'a, W: Traceable> Rewind<'a, W> {
     }
 
     /// With its weight. The bits of `used` are the links that were used.
-    fn link_state(&self, link: usize, used: u64) -> (u32, &[W::Lane]) {
+    fn link_state(&self, link: usize, used: u64) -> (usize, &[W::Lane]) {
         let state = self.steps[link].states[(used >> link & 1) as usize];
-        (state, self.inputs[link + 1].weight(state as usize, 0))
+        (state, self.inputs[link + 1].weight(state, 0))
     }
 
     /// Leaves the ways into `state` in the first list.
-    fn list_ways(&self, state: u32, [ways, earlier]: &mut [Vec<Way>; 2]) {
-        let (digits, pattern) = self.layouts[1].locate(state as usize);
+    fn list_ways(&self, state: usize, [ways, earlier]: &mut [Vec<Way>; 2]) {
+        let (digits, pattern) = self.layouts[1].locate(state);
         ways.clear();
         ways.push(Way {
             digits: digits.rev().fold(0, |packed, digit| packed << 2 | u64::from(digit)),

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::interleave::{gather, scatter};
 use super::program::{self, Digits, Program, Register};
 use super::squares;
 use crate::engine::frontier::boundary::FarEnd;
 use crate::engine::frontier::contract::layout::{Key, Layout, block_len};
-use crate::engine::frontier::contract::storage::Shared;
+use crate::engine::frontier::contract::shared::Shared;
 use crate::engine::frontier::pattern::MAX_ENDS;
 use crate::engine::frontier::weights::Spacing;
 use crate::engine::frontier::window::Window;
@@ -118,11 +118,31 @@ impl<'a, Lane: Pod + Default> Side<'a, Lane> {
         })
     }
 
+    /// It is not inlined, so that it is compiled once for each size of lane and not for each kind of weight.
+    ///
     /// # Safety
     /// No other thread may work on any group of `batch` meanwhile.
     #[allow(unsafe_code)]
+    #[inline(never)]
+    pub unsafe fn load(&self, level: Level, batch: &Batch, scratch: &mut [Lane]) {
+        // SAFETY: the caller has promised the same.
+        dispatch!(level, simd => unsafe { self.load_by(simd, batch, scratch) });
+    }
+
+    /// The side has the batch's stride.
+    ///
+    /// # Safety
+    /// As for [`Side::load`].
+    #[allow(unsafe_code)]
+    #[inline(never)]
+    pub unsafe fn store(&self, level: Level, batch: &Batch, scratch: &[Lane]) {
+        // SAFETY: the caller has promised the same.
+        dispatch!(level, simd => unsafe { self.store_by(simd, batch, scratch) });
+    }
+
+    #[allow(unsafe_code)]
     #[inline(always)]
-    pub unsafe fn load(&self, simd: impl Simd, batch: &Batch, scratch: &mut [Lane]) {
+    unsafe fn load_by(&self, simd: impl Simd, batch: &Batch, scratch: &mut [Lane]) {
         let (Batch { groups, registers, .. }, Spacing { stride, entry }) = (batch, batch.spacing);
         for &(key, register) in &self.blocks {
             let Some(register) = register.filter(|&register| registers.len(register) > 0) else { continue };
@@ -131,7 +151,7 @@ impl<'a, Lane: Pod + Default> Side<'a, Lane> {
                 #[inline(always)]
                 |index: usize| {
                     // SAFETY: the block belongs to one of the caller's groups, and is borrowed only until it is copied.
-                    unsafe { &*self.lanes.block(self.block(&groups[index], key, len)) }
+                    unsafe { &*self.lanes.block(&groups[index], self.block(&groups[index], key, len)) }
                 },
             );
             if [stride, self.stride] == [1, 1] && squares::gather(simd, target, [len, entry], groups.len(), &block) {
@@ -144,13 +164,9 @@ impl<'a, Lane: Pod + Default> Side<'a, Lane> {
         }
     }
 
-    /// The side has the batch's stride.
-    ///
-    /// # Safety
-    /// No other thread may work on any group of `batch` meanwhile.
     #[allow(unsafe_code)]
     #[inline(always)]
-    pub unsafe fn store(&self, simd: impl Simd, batch: &Batch, scratch: &[Lane]) {
+    unsafe fn store_by(&self, simd: impl Simd, batch: &Batch, scratch: &[Lane]) {
         let (Batch { groups, registers, .. }, Spacing { stride, entry }) = (batch, batch.spacing);
         for &(key, register) in &self.blocks {
             let len = self.block_len(key, batch.class);
@@ -162,7 +178,7 @@ impl<'a, Lane: Pod + Default> Side<'a, Lane> {
                 |index: usize| {
                     // SAFETY: each of the caller's groups has a block of its own, and `scatter` asks for each once.
                     // In place, a group's output blocks are the very ones that it read.
-                    unsafe { self.lanes.block(self.block(&groups[index], key, len)) }
+                    unsafe { self.lanes.block(&groups[index], self.block(&groups[index], key, len)) }
                 },
             );
             let Some(source) = register.map(|register| &scratch[registers.lanes(register, entry)]) else {

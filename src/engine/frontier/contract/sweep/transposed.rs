@@ -13,7 +13,8 @@ use crate::Error;
 use crate::engine::frontier::contract::Run;
 use crate::engine::frontier::contract::origin::Making;
 use crate::engine::frontier::contract::outside::Outside;
-use crate::engine::frontier::contract::storage::{Shared, Storage};
+use crate::engine::frontier::contract::shared::Shared;
+use crate::engine::frontier::contract::storage::Storage;
 use crate::engine::frontier::contract::table::Table;
 use crate::engine::frontier::weights::{Bounded, Spacing, trimmed};
 
@@ -54,7 +55,8 @@ pub fn transposed<'r, W: Bounded>(
         (Shared::new(&mut table.lanes), Shared::new(&mut outside), Shared::new(&mut table_outside));
     let kernel = Kernel {
         weights,
-        maps: &run.maps,
+        maps: run.maps,
+        budget: &run.budget,
         program: &program,
         factors: &factors,
         measure: None,
@@ -90,17 +92,17 @@ impl<W: Bounded> Kernel<'_, W> {
         groups: &[Group],
         result: &Side<W::Lane>,
         scratch: &mut Scratch,
-    ) -> Vec<W::Lane> {
+    ) -> Result<Vec<W::Lane>, Error> {
         let batch = self.batch(groups);
         let Spacing { stride, entry } = batch.spacing;
         let len = batch.registers.entries * entry;
-        let (insides, rest) = scratch.pages.lanes(2 * len + self.factors.len() * entry).split_at_mut(len);
+        let (insides, rest) = scratch.pages.lanes(self.budget, 2 * len + self.factors.len() * entry)?.split_at_mut(len);
         rest.fill(W::Lane::default());
         let (outsides, dots) = rest.split_at_mut(len);
         // SAFETY: the caller has the groups to itself.
         unsafe {
-            self.input.load(simd, &batch, insides);
-            self.output.load(simd, &batch, outsides);
+            self.input.load(simd.level(), &batch, insides);
+            self.output.load(simd.level(), &batch, outsides);
         }
         for addition in &self.program.additions {
             self.add_in(simd, addition, &batch, insides);
@@ -113,13 +115,13 @@ impl<W: Bounded> Kernel<'_, W> {
             }
         }
         // SAFETY: as above.
-        unsafe { result.store(simd, &batch, outsides) };
+        unsafe { result.store(simd.level(), &batch, outsides) };
 
         let mut sums = vec![W::Lane::default(); self.factors.len() * stride];
         for (sum, dots) in sums.chunks_exact_mut(stride).zip(dots.chunks_exact(entry)) {
             dots.chunks_exact(stride).for_each(|dot| self.weights.add(simd, sum, dot));
         }
-        sums
+        Ok(sums)
     }
 
     #[inline(always)]
