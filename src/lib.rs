@@ -6,7 +6,7 @@
 //! | To | Call |
 //! |---|---|
 //! | Count the paths | [`count`], [`lengths`]; [`info`] for the cost; [`count_shard`] and [`merge`] on many machines |
-//! | Estimate a count that is too dear | [`estimate`] |
+//! | Estimate a count that is too expensive | [`estimate`] |
 //! | Find one | [`first`], [`shortest`], [`longest`], [`sample`]; [`why_no_path`] if there is none |
 //! | Go through all | [`paths`]; [`list`] and [`visit`] on every core |
 //! | See them | [`heat`], [`Picture`] |

@@ -111,19 +111,28 @@ fn estimates_and_pictures_keep_to_the_limit() {
 #[test]
 fn a_limit_on_the_address_space_is_seen() {
     let site = Site::new("open 18x18");
-    let Outcome { status, message, .. } = site.run("ulimit -v 500000", "count maze --threads 2");
+    let Outcome { status, message, .. } = site.run("ulimit -v 400000", "count maze --threads 2");
     assert_eq!(status, 0, "{message}");
     // A higher limit does not lift it, and what the system denies is a refusal too.
     for site in [site, Site::new("open 5000x5000")] {
         let Outcome { status, message, .. } = site.run("ulimit -v 200000", "count maze --threads 2 --memory 9GB");
-        assert!(status == 3 && message.contains("memory") && !message.contains("GiB;"), "{message}");
+        assert!(status == 3 && message.contains("memory") && message.contains("system gave no more"), "{message}");
+    }
+}
+
+#[test]
+fn many_threads_neither_overrun_a_low_limit_nor_cause_a_refusal() {
+    for (maze, limit) in [("open 6x6", LEAST), ("open 16x16", 100_000_000)] {
+        let Outcome { status, peak, message } =
+            Site::new(maze).run("", &format!("count maze --threads 999 --memory {limit}"));
+        assert!(status == 0 && peak <= limit, "{maze} took {peak}: {message}");
     }
 }
 
 #[test]
 fn threads_that_cannot_start_are_a_refusal() {
     let site = Site::new("open 9x9");
-    for args in ["count maze", "info maze", "lengths maze", "count maze --threads 1000"] {
+    for args in ["count maze", "info maze", "lengths maze", "count maze --threads 1000 --memory 99GB"] {
         let Outcome { status, message, .. } = site.run("ulimit -v 500000; export RAYON_NUM_THREADS=1000", args);
         assert!(status == 3 && !message.contains("panicked"), "{args}: {message}");
     }

@@ -168,7 +168,7 @@ class Maze:
         seed: int | None = None,
         **keywords: Unpack[Keywords],
     ) -> Estimate:
-        """Estimates a count that is too dear to make, in about `time` seconds (10 by default) or from `samples`.
+        """Estimates a count that is too expensive, in about `time` seconds (10 by default) or from `samples`.
 
         With `samples`, one `seed` gives one result. Raises RuntimeError rather than give an interval that cannot be
         trusted.

@@ -16,7 +16,7 @@ mod _ratmaze {
 
     #[pymodule_init]
     fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-        // As in the command, so that a memory limit holds in the same way. The sizes are in KiB.
+        // Large blocks go back to the system at once, and address space is reserved in small pieces, both in KiB.
         mimalloc::option_set(mimalloc::sys::mi_option_arena_max_object_size, 2 << 10);
         mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, 32 << 10);
         Ok(())

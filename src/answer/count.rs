@@ -8,7 +8,7 @@ use crate::answer::choose;
 use crate::control::checkpoint::Checkpoint;
 use crate::control::memory::Memory;
 use crate::engine::search;
-use crate::engine::solver::Question;
+use crate::engine::solver::{Question, Request};
 use crate::maze::fingerprint::fingerprint;
 use crate::prune::{Prepared, Ready, prepare};
 use crate::{Engine, Error, Maze, Options};
@@ -72,7 +72,10 @@ pub(crate) fn count_as(maze: &Maze, options: &Options, memory: Memory, label: &L
         && let Some(([all, short], memory)) = difference(&ready.maze, ready.memory)?
     {
         let half = &Options { monitor: options.monitor.part(0.5), ..options.clone() };
-        // The short paths need the more memory, so a refusal comes before any work.
+        // Either half may be past the memory. A checkpoint may hold the first already.
+        if options.checkpoints.is_none() {
+            refuse_if_hopeless(&all, options, memory)?;
+        }
         let too_short = count_as(&short, half, memory, &label.part("short"))?;
         return Ok(count_as(&all, half, memory, &label.part("all"))? - too_short);
     }
@@ -83,6 +86,14 @@ pub(crate) fn count_as(maze: &Maze, options: &Options, memory: Memory, label: &L
             _ => choose::announced(&ready, Question::Count, options)?.count(checkpoint.as_ref()),
         })
     })
+}
+
+/// By a first plan alone.
+fn refuse_if_hopeless(maze: &Maze, options: &Options, memory: Memory) -> Result<(), Error> {
+    let Prepared::Ready(ready) = prepare(maze, true, memory)? else { return Ok(()) };
+    let request = Request { preparation: 1e8, ..Question::Count.into() };
+    let forecast = options.in_pool(|| Ok(choose::solver(&ready, request, options)?.forecast()))?;
+    if forecast.provisional || forecast.fits(ready.memory) { Ok(()) } else { Err(forecast.refusal(ready.memory)) }
 }
 
 /// A search is cheaper if the maze is tiny, or one corridor: nothing but a start, gates and a goal.

@@ -10,6 +10,9 @@ use rayon::ThreadPoolBuilder;
 use crate::control::memory::{self, Memory};
 use crate::{Checkpoints, Error, Monitor, Tuning};
 
+/// A thread takes up to about a third of this for its own stack, scratch table and caches.
+const MEMORY_PER_THREAD: u64 = 16_000_000;
+
 /// The method of counting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
@@ -46,7 +49,8 @@ pub struct Options {
     /// Whether to drop the cells that lie on no path. On by default; without it, the wait for a listed path has
     /// no useful bound.
     pub prune: bool,
-    /// Threads to work on. By default the current rayon pool's, which is one a core.
+    /// Threads to work on. By default the current rayon pool's, which is one a core. Beyond two, there is at most
+    /// one for each 16 MB of memory.
     pub threads: Option<NonZeroUsize>,
     /// Bytes that the program, the maze and the call may use together. By default most of what is available to the
     /// process. Whatever else the caller holds is not counted.
@@ -87,9 +91,11 @@ impl Options {
         Memory::new(self.memory_limit())
     }
 
+    /// Those asked for, or fewer if they would take too much of the memory.
     pub(crate) fn thread_count(&self) -> usize {
         let in_current_pool = || start_current_pool().map_or(1, |()| rayon::current_num_threads());
-        self.threads.map_or_else(in_current_pool, NonZeroUsize::get)
+        let fitting = usize::try_from(self.memory_limit() / MEMORY_PER_THREAD).unwrap_or(usize::MAX);
+        self.threads.map_or_else(in_current_pool, NonZeroUsize::get).min(fitting.max(2))
     }
 
     /// The threads that can run at once.
@@ -101,8 +107,11 @@ impl Options {
 
     /// Runs `work` inside the rayon pool that these options select.
     pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        let Some(threads) = self.threads else { return start_current_pool().and_then(|()| rayon::scope(|_| work())) };
-        let pool = ThreadPoolBuilder::new().num_threads(threads.get()).build();
+        let threads = self.thread_count();
+        if self.threads.is_none() && start_current_pool().map(|()| rayon::current_num_threads())? == threads {
+            return rayon::scope(|_| work());
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map_err(|error| Error::Threads { cause: error.to_string() })?.install(work)
     }
 }

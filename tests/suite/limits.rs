@@ -98,6 +98,14 @@ fn no_answer_depends_on_the_memory_or_the_threads() {
 }
 
 #[test]
+fn a_count_under_a_least_length_is_refused_before_either_half_begins() {
+    let (mut maze, options) = (open_maze(100, 100), Options::default());
+    maze.set_rules(&Rules { min_length: 204, ..Rules::default() }).unwrap();
+    assert!(matches!(ratmaze::count(&maze, &options), Err(Error::Memory { .. })));
+    assert_eq!(options.monitor.progress(), 0.0);
+}
+
+#[test]
 fn a_plan_that_is_cut_short_says_so() {
     let forecast = |maze, planning_seconds| {
         let options = Options { tuning: Tuning { planning_seconds, ..Tuning::default() }, ..Options::default() };

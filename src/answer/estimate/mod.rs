@@ -102,7 +102,7 @@ pub fn estimate(maze: &Maze, options: &Options, effort: Effort, seed: u64) -> Re
         return Ok(exactly(counted));
     } else if !can_sample {
         return Err(Error::input(
-            "an estimate cannot keep to a length limit or to some moves, and these paths are too expensive to count instead; drop that rule",
+            "an estimate cannot keep to a length limit or to some moves, and these paths cannot be counted instead in this time and memory; allow more of both, or drop that rule",
         ));
     }
 

@@ -39,6 +39,17 @@ fn configure() {
     mimalloc::option_set(sys::mi_option_arena_reserve, 32 << 10);
     // Huge pages under small blocks would add up to 20 MB to any run.
     mimalloc::option_set(sys::mi_option_allow_thp, 0);
+    // The C library would reserve 64 MiB of address space for each thread, which never uses it.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    // SAFETY: it only sets a number, before any other thread has begun.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+pub fn limit() -> u64 {
+    LIMIT.load(Relaxed)
 }
 
 pub fn set_limit(bytes: u64) {

@@ -38,7 +38,7 @@ pub enum Command {
     /// Print uniformly random paths, one a line
     #[command(after_help = examples::SAMPLE, mut_args(hide_method), mut_arg("json", json_lines))]
     Sample(sample::Request),
-    /// Estimate the number of paths, with a 95% interval, where it is too dear to count
+    /// Estimate the number of paths, with a 95% interval, where it is too expensive to count
     #[command(after_help = examples::ESTIMATE, mut_args(hide_method))]
     Estimate(estimate::Request),
     /// Show how the maze was read, what pruning leaves, and what a count would cost

@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use ratmaze::{Error, Options};
 
+use crate::allocator;
 use crate::units::size;
 
 const NO_PATH: u8 = 1;
@@ -87,6 +88,9 @@ impl fmt::Display for Failure {
                 )?;
                 f.write_str(match need {
                     BEYOND_ANY_MACHINE.. => "no machine has that much",
+                    _ if limit < allocator::limit() => {
+                        "the system gave no more; a --memory below that makes a count use less"
+                    }
                     _ if need < Options::default().memory_limit() as f64 => "allow more with --memory",
                     _ => "it needs a machine or a job with more free memory, and a --memory to match",
                 })?;

@@ -15,6 +15,7 @@ const MOST_ROOM: f64 = 512.0;
 const GROUP_BYTES: f64 = 6e5;
 /// Nanoseconds. A sweep that costs more is worth arranging twice.
 const COSTLY_SWEEP: f64 = 5e7;
+const LONG_SWEEP: usize = 20_000;
 
 /// A larger table is overwritten in place where a shorter pass allows it.
 const WORTH_KEEPING_BYTES: f64 = 1e7;
@@ -50,12 +51,18 @@ pub struct Sweep {
 }
 
 /// How a link would change a window.
+#[derive(Clone, Copy)]
 struct Prospect {
     /// The factor on the keys of the window from the slots that join it, and from the link itself.
     widening: f64,
     change: f64,
     grows: bool,
     touches: bool,
+}
+
+/// A bit for each junction, which other junctions may share. Slots with no bit in common have no junction in common.
+fn junction_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> u64 {
+    slots.into_iter().fold(0, |bits, slot| bits | 1 << (slot.junction % u64::BITS))
 }
 
 fn prospect(window: &Window, link: &[Slot]) -> Option<Prospect> {
@@ -90,7 +97,11 @@ fn window_keys(census: Census, states: f64, limbs: f64) -> f64 {
 /// `forced_keys` overrides the size of the windows.
 pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, forced_keys: Option<f64>) -> Sweep {
     let usual = arrange_within(tree, base, steps, far_end, |keys| forced_keys.unwrap_or(keys));
-    if forced_keys.is_some() || usual.passes.iter().map(|pass| pass.cost).sum::<f64>() < COSTLY_SWEEP {
+    // Over a long sweep, arranging would take longer than it could save.
+    if forced_keys.is_some()
+        || steps.len() > LONG_SWEEP
+        || usual.passes.iter().map(|pass| pass.cost).sum::<f64>() < COSTLY_SWEEP
+    {
         return usual;
     }
     // A row takes a whole number of passes, so smaller windows may well need no more.
@@ -101,7 +112,8 @@ pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, force
 }
 
 fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, adjust: impl Fn(f64) -> f64) -> Sweep {
-    let mut pending: VecDeque<Id> = steps.iter().map(|step| step.1).collect();
+    let marked = |id: Id| (id, junction_bits(&tree[id].piece.boundary));
+    let mut pending: VecDeque<(Id, u64)> = steps.iter().map(|step| marked(step.1)).collect();
     let mut window = Window::new(&tree[base].piece.boundary);
     let (mut links, mut passes, mut tables) = (Vec::new(), Vec::new(), Vec::new());
     let (mut scratch_bytes, mut groups, mut blocks) = (0.0f64, 0.0f64, 0.0);
@@ -115,20 +127,23 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         // Where each link was pending, and the latest point at which the table had its first shape.
         let (mut places, mut steady) = (Vec::new(), None);
         loop {
-            let prospects = |count: usize| {
-                let links = pending.iter().take(count).enumerate();
-                links.filter_map(|(index, &id)| Some((index, prospect(&window, &tree[id].piece.boundary)?)))
-            };
+            let prospect_of =
+                |(index, &(id, _)): (usize, &(Id, u64))| Some((index, prospect(&window, &tree[id].piece.boundary)?));
             let fits = |prospect: &Prospect| most_keys.max(keys * prospect.change) * prospect.widening <= limit;
             // A link that does not grow the table can come early, and leaves every later table no larger.
-            let free = prospects(LOOKAHEAD).filter(|(_, it)| it.touches && !it.grows && fits(it));
-            let inside = free.clone().find(|(_, it)| it.widening == 1.0);
-            let planned = || prospects(usize::MAX).next().filter(|(_, it)| fits(it) || links.len() == first);
-            let next = inside.or_else(|| free.clone().next()).or_else(planned);
+            let touched = junction_bits(window.positions(true).map(|position| &window.boundary[position]));
+            let touching = pending.iter().enumerate().take(LOOKAHEAD).filter(|(_, link)| link.1 & touched != 0);
+            let mut free = touching.filter_map(prospect_of).filter(|(_, it)| it.touches && !it.grows && fits(it));
+            let first_free = free.next();
+            let inside =
+                first_free.filter(|(_, it)| it.widening == 1.0).or_else(|| free.find(|(_, it)| it.widening == 1.0));
+            let planned =
+                || pending.iter().enumerate().find_map(prospect_of).filter(|(_, it)| fits(it) || links.len() == first);
+            let next = inside.or(first_free).or_else(planned);
             let Some((index, prospect)) = next.filter(|_| links.len() - first < LOOKAHEAD) else { break };
             keys *= prospect.widening * prospect.change;
             most_keys = (most_keys * prospect.widening).max(keys);
-            links.extend(pending.remove(index));
+            links.extend(pending.remove(index).map(|link| link.0));
             window.absorb(&tree[links[links.len() - 1]].piece.boundary);
             places.push(index);
             if near.bytes() > WORTH_KEEPING_BYTES && Census::of(&window.boundary) == census {
@@ -138,7 +153,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         // Stopping a link or two early is cheaper than a second table.
         if let Some((count, earlier)) = steady.filter(|(count, _)| 3 * count >= 2 * places.len()) {
             for (index, link) in places.drain(count..).zip(links.drain(first + count..)).rev() {
-                pending.insert(index, link);
+                pending.insert(index, marked(link));
             }
             window = earlier;
         }
