@@ -37,8 +37,13 @@ pub enum Error {
         /// Why no default applies.
         cause: String,
     },
-    /// A picture seems to have several pixels to a cell, but not the same whole number of them everywhere.
-    UnevenScale,
+    /// A picture plainly has light walls, so [`ReadOptions`](crate::ReadOptions) must name the wall either way.
+    LightWalls,
+    /// A picture is neither lines on a lattice nor plainly a cell to a pixel. [`Scale::ONE`] takes it as the latter.
+    UnclearPicture {
+        /// What speaks against those readings.
+        cause: String,
+    },
     /// The maze has more than [`Maze::MAX_CELLS`] cells.
     TooLarge {
         /// Its rows.
@@ -113,7 +118,8 @@ impl fmt::Display for Error {
             }
             Error::AmbiguousWall => f.write_str("this looks like a maze with 1 as its wall, but by default 1 is open"),
             Error::Enlarged { scale } => write!(f, "the maze looks enlarged, at the scale {scale}"),
-            Error::UnevenScale => f.write_str("this looks enlarged, but with a margin or not by a whole number"),
+            Error::LightWalls => f.write_str("this looks like a maze with light walls, but by default light is open"),
+            Error::UnclearPicture { cause } => write!(f, "the picture cannot be read as a maze: {cause}"),
             Error::TooLarge { height, width } => {
                 write!(f, "a maze of {height} x {width} is past the limit of {} cells", Maze::MAX_CELLS)
             }

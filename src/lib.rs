@@ -55,7 +55,7 @@ pub use maze::path::Path;
 pub use maze::rules::Rules;
 pub use maze::{Maze, Move};
 pub use prune::{NoPath, why_no_path};
-pub use read::{End, Format, ReadOptions, Reading, Scale, read};
+pub use read::{End, Format, ReadOptions, Reading, Scale, read, read_walls};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

@@ -13,19 +13,31 @@ use ratmaze_fuzz::{Choices, is_replay, mazes};
 /// Larger mazes, which a small PNG can hold, are read but not written back.
 const MOST_CELLS_REWRITTEN: usize = 2000;
 
+/// The formats that can hold any walls of one kind, and any ends.
+const WRITTEN: [Format; 6] =
+    [Format::Matrix, Format::Literal, Format::Characters, Format::Drawing, Format::MovingAi, Format::Png];
+
 fuzz_target!(|bytes: &[u8]| {
     let mut choices = Choices::new(bytes);
     let options = choose_options(&mut choices);
     check_any_file(bytes, &ReadOptions::default());
     check_any_file(bytes, &options);
 
-    let format = choices.pick(Format::ALL);
+    let format = choices.pick(&WRITTEN);
     let style = Style::choose(&mut choices);
     let damage: [Damage; 3] = std::array::from_fn(|_| Damage::choose(&mut choices));
     let (height, width) = (1 + choices.below(9), 1 + choices.below(24));
     let grid = expressible(mazes::choose(&mut choices, height, width), format);
 
     let mut file = check_round_trip(&grid, format, style);
+    match choices.below(8) {
+        0 => file = render::micromouse(&grid).into_bytes(),
+        1 => file = render::underscores(&grid).into_bytes(),
+        2 => file = ratmaze::Picture::new(&to_maze(&grid)).text(false).unwrap().into_bytes(),
+        3 => file = check_lines(&grid, 3 + choices.below(6), choices.below(4)),
+        4 => file = render::recoded(&render::picture(&grid, ColorType::Rgb, BitDepth::Eight), choices.below(4)),
+        _ => {}
+    }
     check_typo(&grid, choices.below(width), choices.pick(&["l", "O", "7", "x", "?", "", "11", "#N/A", "nan"]));
     for damage in damage {
         damage.apply(&mut file);
@@ -61,7 +73,8 @@ fn check_any_file(file: &[u8], options: &ReadOptions) {
     let outcome = read(file, options);
     if let Ok(text) = str::from_utf8(file)
         && !text.contains(['\r', '\u{feff}'])
-        && options.format != Some(Format::Png)
+        && !options.format.is_some_and(|format| format.is_picture() || format == Format::Maz)
+        && !has_a_binary_signature(text)
     {
         check_respellings(text, options, &outcome);
     }
@@ -70,8 +83,34 @@ fn check_any_file(file: &[u8], options: &ReadOptions) {
     {
         let grid = to_grid(&maze);
         assert_eq!(to_maze(&grid), maze, "a maze rebuilt from what it shows");
+        let format = if WRITTEN.contains(&format) { format } else { Format::Drawing };
         check_round_trip(&expressible(grid, format), format, Style::PLAIN);
     }
+}
+
+/// Whether it may be taken for a picture or a `.maz` file, whose bytes are no lines.
+fn has_a_binary_signature(text: &str) -> bool {
+    image::guess_format(text.as_bytes()).is_ok()
+        || text.starts_with("%PDF")
+        || text.contains(|it: char| it.is_control() && !it.is_ascii_whitespace())
+}
+
+/// A picture of lines is read right or refused. Gives the file.
+fn check_lines(grid: &Grid, pitch: usize, margin: usize) -> Vec<u8> {
+    let grid = expressible(grid.clone(), Format::Drawing);
+    let (file, maze) = (render::lines(&grid, pitch, margin), to_maze(&grid));
+    let ends = ReadOptions {
+        start: Some(maze.start().into()),
+        goals: maze.goals().map(End::Cell).collect(),
+        ..ReadOptions::default()
+    };
+    // Few walls may leave the size of a cell open, so only a reading of the true size can be compared.
+    if let Ok((read, _)) = read(&file, &ends)
+        && (read.height(), read.width()) == (maze.height(), maze.width())
+    {
+        assert_eq!(read, maze, "a picture of lines");
+    }
+    file
 }
 
 fn check_respellings(text: &str, options: &ReadOptions, outcome: &Result<(Maze, Format), Error>) {
@@ -108,7 +147,11 @@ fn check_round_trip(grid: &Grid, format: Format, style: Style) -> Vec<u8> {
     let file = style.write(grid, format);
     let maze = to_maze(grid);
     let settled = ReadOptions {
-        walls: if matches!(format, Format::Matrix | Format::Literal) { vec!["0".into()] } else { Vec::new() },
+        walls: match format {
+            Format::Matrix | Format::Literal => vec!["0".into()],
+            Format::Png => vec!["dark".into()],
+            _ => Vec::new(),
+        },
         scale: Some(Scale::ONE),
         start: Some(maze.start().into()),
         goals: maze.goals().map(End::Cell).collect(),
@@ -119,7 +162,10 @@ fn check_round_trip(grid: &Grid, format: Format, style: Style) -> Vec<u8> {
     match (read(&file, &ReadOptions::default()), with_default_ends(grid, format)) {
         (Err(Error::AmbiguousWall), _) => assert!(grid.height().min(grid.width()) >= 7 && !grid.open[1][1]),
         (Err(Error::Enlarged { .. }), _) => assert!(matches!(format, Format::Characters | Format::Png)),
-        (Err(Error::UnevenScale), _) => assert_eq!(format, Format::Png),
+        (Err(Error::LightWalls), _) => assert_eq!(format, Format::Png),
+        // A margin is cut off, and thin walls are read as lines.
+        (Ok((maze, Format::Png)), _) if (maze.height(), maze.width()) != (grid.height(), grid.width()) => {}
+        (Err(Error::UnknownEnd { .. }), _) if format == Format::Png => {}
         (by_default, Some(expected)) => assert_eq!(by_default, Ok((to_maze(&expected), format)), "a round trip"),
         (by_default, None) => {
             assert!(matches!(by_default, Err(Error::UnknownEnd { .. })), "an end was made up: {by_default:?}")

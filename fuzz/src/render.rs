@@ -109,6 +109,54 @@ pub fn drawing(grid: &Grid, pen: Pen) -> String {
     text
 }
 
+/// Whether a wall or the border is on that side of a cell.
+fn is_walled(grid: &Grid, place: Place, letter: char) -> bool {
+    grid.step(place, letter).is_none()
+}
+
+/// A `.num` file.
+pub fn micromouse(grid: &Grid) -> String {
+    let line = |(row, col): Place| {
+        let [north, east, south, west] =
+            ['U', 'R', 'D', 'L'].map(|letter| u8::from(is_walled(grid, (row, col), letter)));
+        format!("{col} {} {north} {east} {south} {west}\n", grid.height() - 1 - row)
+    };
+    crate::mazes::places(grid).map(line).collect()
+}
+
+pub fn underscores(grid: &Grid) -> String {
+    let cell = |place: Place| {
+        let stroke = |letter, symbol| if is_walled(grid, place, letter) { symbol } else { "  " };
+        let start = if place.1 == 0 { "\n|" } else { "" };
+        format!("{start}{}{}", &stroke('D', "__")[..1], &stroke('R', "||")[..1])
+    };
+    " _".repeat(grid.width()) + &crate::mazes::places(grid).map(cell).collect::<String>()
+}
+
+/// A PGM of lines one pixel thick. Keeps only the walls between cells.
+pub fn lines(grid: &Grid, pitch: usize, margin: usize) -> Vec<u8> {
+    let [height, width] = [grid.height(), grid.width()].map(|cells| cells * pitch + 1 + 2 * margin);
+    let mut pixels = vec![255; height * width];
+    for (place @ (row, col), along) in
+        crate::mazes::places(grid).flat_map(|place| (0..=pitch).map(move |it| (place, it)))
+    {
+        for (letter, down, right) in [('U', 0, along), ('D', pitch, along), ('L', along, 0), ('R', along, pitch)] {
+            if is_walled(grid, place, letter) {
+                pixels[(margin + row * pitch + down) * width + margin + col * pitch + right] = 0;
+            }
+        }
+    }
+    [format!("P5 {width} {height} 255\n").into_bytes(), pixels].concat()
+}
+
+/// A PNG as one of four other formats.
+pub fn recoded(png: &[u8], format: usize) -> Vec<u8> {
+    use image::ImageFormat::{Bmp, Gif, Jpeg, WebP};
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::load_from_memory(png).unwrap().write_to(&mut file, [Bmp, Gif, Jpeg, WebP][format]).unwrap();
+    file.into_inner()
+}
+
 /// For a person who looks into a failure.
 pub fn describe(grid: &Grid) -> String {
     format!("{}{grid:?}", drawing(grid, Pen::PLAIN))

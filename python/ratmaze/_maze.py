@@ -2,15 +2,15 @@
 
 import math
 import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from . import _arguments, _grid, _ratmaze
+from . import _arguments
 from ._arguments import Cell, Keywords, Place, Symbol, question
 from ._drawing import Drawing
+from ._reading import read_grid
 
 
 @dataclass(frozen=True)
@@ -61,38 +61,20 @@ class Maze:
             format: The format of text or bytes, in place of the detected one.
             scale: The pixels or characters to a cell of an enlarged maze, as a number or (height, width).
         """
-        if isinstance(grid, os.PathLike):
-            raise TypeError("grid is a path; read a file with Maze.read")
-        spellings, is_file = _grid.Spellings(), isinstance(grid, str | bytes)
-        if isinstance(grid, str | bytes):
-            data = grid.encode() if isinstance(grid, str) else grid
-        elif format is not None:
-            raise ValueError("format applies only to text and files")
-        else:
-            data, format = _grid.spell(grid, spellings)
+        self._maze, bad_ends = read_grid(grid, start, goal, wall, format, scale)
+        if bad_ends is not None:
+            raise bad_ends
 
-        def place(name: str, value: object) -> Cell | str:
-            is_cell = _arguments.is_collection(value)
-            return _arguments.cell(name, value) if is_cell else spellings.symbol_for(name, value)
-
-        goals = [] if goal is None else [place("goal", each) for each in _arguments.one_or_many(goal)]
-        symbols: Any = [] if wall is None else wall if _arguments.is_collection(wall) else [wall]
-        walls = [spellings.symbol_for("wall", each) for each in symbols]
-        for name, given, found in [("goal", goal, goals), ("wall", wall, walls)]:
-            if given is not None and not found:
-                raise ValueError(f"{name} is empty; leave it out for the default")
-        begin = None if start is None else place("start", start)
-        sides = scale if isinstance(scale, tuple | list) else [scale]
-        size = None if scale is None else "x".join(str(_arguments.whole("scale", side, 1)) for side in sides)
-        try:
-            self._maze = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
-        except ValueError as error:
-            if not is_file:
-                row = re.sub(r"^line (\d+)", lambda line: f"grid[{int(line[1]) - 1}]", str(error))
-                raise ValueError(row) from None
-            if re.fullmatch(rb"[^\n]{0,4096}\w\.[a-z]{3}", data):
-                raise ValueError("grid looks like the name of a file; read one with Maze.read") from None
-            raise
+    @staticmethod
+    def preview(
+        grid: str | bytes | Iterable[Any],
+        wall: Symbol | Iterable[Symbol] | None = None,
+        *,
+        format: str | None = None,
+        scale: int | tuple[int, int] | None = None,
+    ) -> Drawing:
+        """A picture of `grid` that needs no start and no goal, so as to choose them. The arguments are as in `Maze`."""
+        return Drawing(read_grid(grid, None, None, wall, format, scale)[0], None, None)
 
     @classmethod
     def read(
@@ -105,7 +87,7 @@ class Maze:
         format: str | None = None,
         scale: int | tuple[int, int] | None = None,
     ) -> Self:
-        """Reads a text file or a PNG. The other arguments are those of `Maze`."""
+        """Reads a file of text or a picture. The other arguments are those of `Maze`."""
         return cls(Path(path).read_bytes(), start, goal, wall, format=format, scale=scale)
 
     @property

@@ -40,10 +40,12 @@ impl From<Place> for End {
 pub struct Maze {
     maze: ratmaze::Maze,
     has_rules: bool,
+    has_ends: bool,
 }
 
 #[pymethods]
 impl Maze {
+    /// With it comes what is wrong with the ends, if anything.
     #[staticmethod]
     fn read(
         py: Python<'_>,
@@ -53,7 +55,7 @@ impl Maze {
         walls: Vec<String>,
         format: Option<&str>,
         scale: Option<&str>,
-    ) -> PyResult<Maze> {
+    ) -> PyResult<(Maze, Option<PyErr>)> {
         let options = ReadOptions {
             format: format.map(str::parse).transpose().map_err(exception)?,
             scale: scale.map(str::parse).transpose().map_err(exception)?,
@@ -61,8 +63,8 @@ impl Maze {
             start: start.map(End::from),
             goals: goals.into_iter().map(End::from).collect(),
         };
-        let reading = py.detach(|| ratmaze::read(data, &options)).map_err(exception)?;
-        Ok(Maze { maze: reading.maze, has_rules: false })
+        let (reading, bad_ends) = py.detach(|| ratmaze::read_walls(data, &options)).map_err(exception)?;
+        Ok((Maze { maze: reading.maze, has_rules: false, has_ends: bad_ends.is_none() }, bad_ends.map(exception)))
     }
 
     fn with_rules(
@@ -79,7 +81,7 @@ impl Maze {
         let mut maze = self.maze.clone();
         maze.set_rules(&Rules { min_length, max_length, cover, via, moves: moves.moves().into() })
             .map_err(exception)?;
-        Ok(Maze { maze, has_rules: true })
+        Ok(Maze { maze, has_rules: true, ..*self })
     }
 
     fn shape(&self) -> Pair {
@@ -204,6 +206,9 @@ impl Maze {
 
     fn picture(&self, path: Option<&str>, heat: Option<Vec<f64>>) -> Result<Picture<'_>, Error> {
         let mut picture = Picture::new(&self.maze);
+        if !self.has_ends {
+            picture = picture.without_ends();
+        }
         if let Some(path) = path {
             picture = picture.with_path(&path.parse()?)?;
         }

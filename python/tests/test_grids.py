@@ -162,3 +162,15 @@ def test_a_graph_is_no_grid():
 def test_ctypes_arrays(kind, width):
     rows = [[1] * width, [1] + [0] * (width - 2) + [1], [1] * width]
     assert Maze((kind * width * 3)(*map(tuple, rows))).count() == 2
+
+
+def test_a_map_can_be_previewed_without_its_ends():
+    with pytest.raises(ValueError, match="start="):
+        Maze("##.\n..#")
+    assert str(Maze.preview("##.\n..#")).splitlines()[1:3] == ["│████  │", "│    ██│"]
+
+
+def test_a_drawing_reads_back():
+    maze = Maze("S.#.\n...G")
+    for file in [str(maze.draw()), maze.draw().png()]:
+        assert list(Maze(file).paths()) == list(maze.paths())

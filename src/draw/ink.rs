@@ -1,5 +1,7 @@
 //! The palette.
 
+use crate::maze::colours;
+
 /// Where the scale begins in viridis, whose darkest part could be taken for a wall.
 const DARKEST: f64 = 0.12;
 
@@ -49,8 +51,8 @@ impl Ink {
             Ink::FADED_WALL => [0xb4, 0xb8, 0xc0],
             Ink::WALL => [0x14, 0x16, 0x1c],
             Ink::PATH => [0xe8, 0x3a, 0x1e],
-            Ink::GOAL => [0xa8, 0x14, 0x28],
-            Ink::START => [0x00, 0x66, 0xd6],
+            Ink::GOAL => colours::GOAL,
+            Ink::START => colours::START,
             _ => [0xff; 3],
         }
     }

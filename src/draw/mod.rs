@@ -34,6 +34,7 @@ const MAX_WRITTEN_CELLS: usize = 1 << 24;
 pub struct Picture<'a> {
     maze: &'a Maze,
     has_thin_walls: bool,
+    shows_ends: bool,
     trail: Option<Trail>,
     /// Each cell's colour, in reading order.
     heat: Option<Vec<Ink>>,
@@ -47,7 +48,12 @@ impl<'a> Picture<'a> {
         };
         let has_thin_walls = parted(&maze.cells, &maze.cells[maze.width..], Move::Down)
             || maze.cells.chunks(maze.width).any(|row| parted(row, &row[1..], Move::Right));
-        Picture { maze, has_thin_walls, trail: None, heat: None }
+        Picture { maze, has_thin_walls, shows_ends: true, trail: None, heat: None }
+    }
+
+    /// Leaves out the start and the goals, for a maze whose ends are [not settled](crate::read_walls).
+    pub fn without_ends(self) -> Picture<'a> {
+        Picture { shows_ends: false, ..self }
     }
 
     /// Lays `path` on top, from the start. It may stop short of a goal.

@@ -10,7 +10,7 @@ use crate::{Cell, Move};
 /// Cells shrink to keep the maze's longer side within this, for as long as they can.
 const FITTED_SIDE: usize = 2048;
 const LARGEST_CELL: usize = 32;
-/// The smallest cell that holds a letter. The marks on smaller ones get a ring instead.
+/// The smallest cell that holds a letter. The marks on smaller ones get a ring or ticks instead.
 const LETTERED_CELL: usize = 14;
 /// A path through cells up to this size would be lost among dark walls.
 const FADED_CELL: usize = 6;
@@ -55,7 +55,9 @@ impl<'a> Scene<'a> {
         self.draw_cells(canvas, rows.clone());
         self.draw_thin_walls(canvas, rows.clone());
         self.draw_path(canvas, rows.clone());
-        self.draw_marks(canvas, rows);
+        if self.picture.shows_ends {
+            self.draw_marks(canvas, rows);
+        }
         if self.picture.heat.is_some() {
             let left = (self.width - legend::WIDTH * self.dot) / 2;
             legend::draw(canvas, left, 2 * self.grid.y + self.grid.height, self.dot);
@@ -131,7 +133,10 @@ impl<'a> Scene<'a> {
         let marks = goals.iter().filter(|&&goal| goal != maze.start).map(|&goal| (goal, Ink::GOAL, "G"));
         let marks = marks.chain([(maze.start, Ink::START, "S")]);
         let marks = marks.map(|(cell, ink, text)| (self.square(maze.cell_at(cell)), ink, text));
-        let has_ring = |ink| rings_goals || ink == Ink::START;
+        let is_singled_out = |ink| rings_goals || ink == Ink::START;
+        // A ring hides cells, so the bare maze, which can be read back, gets ticks in its margin instead.
+        let is_bare = self.picture.trail.is_none() && self.picture.heat.is_none();
+        let has_ring = |ink| is_singled_out(ink) && !is_bare;
         let (gap, dot) = (self.cell / 12, self.dot);
 
         for (square, ink, _) in marks.clone() {
@@ -149,9 +154,18 @@ impl<'a> Scene<'a> {
                 canvas.write(Label { text, x, y, dot: badge.height / (font::HEIGHT + 2) }, Ink::HALO);
                 continue;
             }
-            canvas.fill(square, ink);
+            let room = self.cell - usize::from(self.picture.has_thin_walls);
+            canvas.fill(Rect { width: room, height: room, ..square }, ink);
             if has_ring(ink) {
                 canvas.surround(square.grown(4 * dot), 2 * dot, ink);
+            } else if is_singled_out(ink) {
+                let (Rect { x, y, width, height }, wide) = (self.grid, square.grown(dot));
+                for x in [x - 7 * dot, x + width + 2 * dot] {
+                    canvas.fill(Rect { x, width: 5 * dot, ..wide }, ink);
+                }
+                for y in [y - 7 * dot, y + height + 2 * dot] {
+                    canvas.fill(Rect { y, height: 5 * dot, ..wide }, ink);
+                }
             }
         }
     }

@@ -77,9 +77,9 @@ impl Page<'_> {
         if self.picture.has_thin_walls {
             self.put(left, pen, fill);
         }
-        if cell == maze.start {
+        if self.picture.shows_ends && cell == maze.start {
             self.put('S', Ink::HALO, Ink::START);
-        } else if maze.is_goal(cell) {
+        } else if self.picture.shows_ends && maze.is_goal(cell) {
             self.put('G', Ink::HALO, Ink::GOAL);
         } else {
             self.put(middle, pen, fill);

@@ -1,6 +1,7 @@
 //! The maze that readers produce and engines consume.
 
 pub(crate) mod cell;
+pub(crate) mod colours;
 pub(crate) mod fingerprint;
 pub(crate) mod path;
 pub(crate) mod rules;
@@ -245,7 +246,11 @@ impl Maze {
     pub(crate) fn locate(&self, role: &str, cell: Cell) -> Result<usize, Error> {
         self.index_of(cell).ok_or_else(|| {
             let last = self.cell_at(self.cells.len() - 1);
-            Error::input(format!("{role} {cell} is outside the maze, whose cells run from 0,0 to {last}"))
+            let swapped = Cell::new(cell.col, cell.row);
+            let hint =
+                self.index_of(swapped).map(|_| format!("; a cell is ROW,COL, so if that is x,y, give {swapped}"));
+            let hint = hint.unwrap_or_default();
+            Error::input(format!("{role} {cell} is outside the maze, whose cells run from 0,0 to {last}{hint}"))
         })
     }
 }

@@ -11,8 +11,14 @@ use crate::{Cell, Error};
 /// Whether the blanks in a character map are cells, rather than what parts them.
 pub(super) fn has_blank_cells<'a>(lines: impl Iterator<Item = Line<'a>> + Clone, options: &ReadOptions) -> bool {
     let mut symbols = lines.clone().flat_map(|line| line.text.chars());
-    let rules_out =
-        |symbol| DOTS.contains(&symbol) || (SEPARATORS.contains(&symbol) || symbol == '"') && !options.names(symbol);
+    // Dots are the floor, unless the rows are too uneven without their blanks. Then they are marks, such as Pacman's food.
+    let filled = |line: Line| line.text.chars().filter(|symbol| !symbol.is_whitespace()).count();
+    let first = lines.clone().next().map(filled);
+    let dots_are_floor = options.walls.is_empty() || lines.clone().all(|line| Some(filled(line)) == first);
+    let rules_out = |symbol| {
+        dots_are_floor && DOTS.contains(&symbol)
+            || (SEPARATORS.contains(&symbol) || symbol == '"') && !options.names(symbol)
+    };
     if symbols.clone().any(rules_out)
         || !symbols.clone().any(is_blank)
         || options.symbols().any(|symbol| symbol.chars().count() > 1)

@@ -39,6 +39,10 @@ pub(super) fn find<'a>(text: &'a str, options: &ReadOptions) -> Result<Body<'a>,
     if lines.rest.is_empty() {
         return Err(Error::input("there is text, but no maze"));
     }
+    // In a drawing with no upright wall, an empty line is a row of cells.
+    if lines.rest.contains('|') || !lines.peek().is_some_and(|line| drawing::has_posts(line.text)) {
+        lines.drop_double_spacing();
+    }
     Ok(Body { lines, neighbours: [above, Lines::new(&text[end..]).nth(1)] })
 }
 
@@ -62,7 +66,7 @@ impl LastRow {
         alphabet.sort_unstable();
         alphabet.dedup();
         let is_numeric = symbols::is_numeric(text);
-        let is_posts = options.walls.is_empty() && drawing::is_first_line(text);
+        let is_posts = options.walls.is_empty() && drawing::has_posts(text);
         let is_lettered =
             !is_numeric && !is_posts && alphabet.iter().any(|&symbol| symbol.is_alphabetic() && !is_mark(symbol));
         LastRow { alphabet, length: text.chars().count(), fields: fields(text).count(), is_numeric, is_lettered }

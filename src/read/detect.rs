@@ -1,52 +1,58 @@
 //! Chooses the reader for a file, and runs it.
 
-use super::drawing::{self, ThinWalls};
 use super::header::Header;
+use super::layout::Layout;
 use super::legend::Kind;
 use super::lines::{self, Line};
 use super::literal::{self, Literal};
 use super::sheet::Sheet;
-use super::{Format, ReadOptions, blank_map, body, moving_ai, picture, rows, symbols};
+use super::{
+    Format, ReadOptions, blank_map, body, drawing, heading, micromouse, moving_ai, rows, symbols, unsupported,
+};
 use crate::Error;
 
-/// A file as its reader found it.
-pub(super) struct Parsed {
-    pub format: Format,
-    pub kind: Kind,
-    pub sheet: Sheet,
-    pub thin_walls: Option<ThinWalls>,
-}
-
-pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Parsed, Error> {
+pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<(Format, Layout), Error> {
     let is = |format, looks_so: &dyn Fn() -> bool| options.format.map_or_else(looks_so, |given| given == format);
-    let parsed = |format, kind, sheet| Ok(Parsed { format, kind, sheet, thin_walls: None });
-    if is(Format::Png, &|| picture::is_png(bytes)) {
-        return parsed(Format::Png, Kind::Pixels, picture::read(bytes)?);
+    #[cfg(feature = "pictures")]
+    if let Some(found) = super::picture::read(bytes, options)? {
+        return Ok(found);
     }
+    if options.format.is_some_and(Format::is_picture) || bytes.starts_with(b"\x89PNG") {
+        return Err(Error::input("a picture is read only with ratmaze's feature \"pictures\", and in its own format"));
+    } else if is(Format::Maz, &|| micromouse::is_maz(bytes)) {
+        return Ok((Format::Maz, micromouse::read_maz(bytes, options)?));
+    }
+    unsupported::check_bytes(bytes)?;
     let text = lines::decode(bytes)?;
+    unsupported::check(&text)?;
     let text = body::without_closing_fence(&text);
     if is(Format::Literal, &|| literal::is_in(text)) {
         let (kind, sheet) = read_literal(text, options)?;
-        return parsed(Format::Literal, kind, sheet);
+        return Ok((Format::Literal, Layout::of_sheet(sheet, kind, options)?));
     }
     let body::Body { mut lines, neighbours } = body::find(text, options)?;
+    if is(Format::Num, &|| micromouse::is_num(lines.clone(), options)) {
+        return Ok((Format::Num, micromouse::read_num(lines, options)?));
+    }
     let header = Header::take(&mut lines, options)?.or_else(|| Header::take_inline(&mut lines));
-    let first = lines.peek().map_or("", |line| line.text);
-    // Naming a stroke as a wall makes a cell of each character.
-    let is_drawing =
-        || drawing::is_first_line(first) && !options.names('-') && (options.walls.is_empty() || first.contains('-'));
-    let mut parsed = if is(Format::MovingAi, &|| moving_ai::is_first_line(first)) {
-        parsed(Format::MovingAi, Kind::Terrain, moving_ai::read(lines)?)?
-    } else if is(Format::Drawing, &is_drawing) {
-        let (sheet, walls) = drawing::read(lines)?;
-        Parsed { format: Format::Drawing, kind: Kind::Drawing, sheet, thin_walls: Some(walls) }
-    } else {
-        let is_numeric = is(Format::Matrix, &|| symbols::is_numeric(lines.rest));
-        let sheet = read_rows(lines.clone(), lines.rest.len(), neighbours, is_numeric, options)?;
-        parsed(if is_numeric { Format::Matrix } else { Format::Characters }, Kind::of_cells(is_numeric), sheet)?
-    };
-    header.map_or(Ok(()), |header| header.apply(&mut parsed.sheet))?;
-    Ok(parsed)
+    let check_size = |sheet: &mut Sheet| header.as_ref().map_or(Ok(()), |header| header.apply(sheet));
+    if is(Format::MovingAi, &|| lines.peek().is_some_and(|line| moving_ai::is_first_line(line.text))) {
+        let mut sheet = moving_ai::read(lines)?;
+        check_size(&mut sheet)?;
+        return Ok((Format::MovingAi, Layout::of_sheet(sheet, Kind::Terrain, options)?));
+    } else if is(Format::Drawing, &|| drawing::is_in(lines.clone(), options)) {
+        let mut drawing = drawing::read(lines)?;
+        check_size(&mut drawing.sheet)?;
+        return Ok((Format::Drawing, drawing.lay_out(options)?));
+    }
+    let is_numeric = is(Format::Matrix, &|| symbols::is_numeric(lines.rest));
+    let mut sheet = read_rows(lines.clone(), lines.rest.len(), neighbours, is_numeric, options)?;
+    check_size(&mut sheet)?;
+    if !options.walls.is_empty() && options.format.is_none() {
+        heading::check(&sheet, options)?;
+    }
+    let format = if is_numeric { Format::Matrix } else { Format::Characters };
+    Ok((format, Layout::of_sheet(sheet, Kind::of_cells(is_numeric), options)?))
 }
 
 fn read_literal(text: &str, options: &ReadOptions) -> Result<(Kind, Sheet), Error> {

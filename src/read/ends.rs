@@ -1,9 +1,44 @@
-//! Which cells are the start and the goals, where neither options nor marks say.
+//! Which cells are the start and the goals.
 
+use super::{End, ReadOptions};
 use crate::{Cell, Error, Maze};
 
+/// The ends that the options name or, where they name none, that the file marks.
+pub(super) struct Marks {
+    pub start: Result<Option<Cell>, Error>,
+    pub goals: Result<Vec<Cell>, Error>,
+}
+
+impl Marks {
+    /// For a file that has no symbols. `starts` and `goals` are the cells that it marks in other ways.
+    pub fn without_symbols(starts: Vec<Cell>, goals: Vec<Cell>, options: &ReadOptions) -> Marks {
+        let cells = |named: &[End], marked: Vec<Cell>| {
+            let cell = |end: &End| match end {
+                End::Cell(cell) => Ok(*cell),
+                End::Symbol(symbol) => Err(unknown(format!("this format has no symbols, so none is {symbol:?}"))),
+            };
+            if named.is_empty() { Ok(marked) } else { named.iter().map(cell).collect() }
+        };
+        let start = cells(options.start.as_slice(), starts).and_then(|starts: Vec<Cell>| match starts[..] {
+            [first, second, ..] => Err(unknown(format!("both {first} and {second} are marked as the start"))),
+            _ => Ok(starts.first().copied()),
+        });
+        Marks { start, goals: cells(&options.goals, goals) }
+    }
+}
+
+/// Gives `maze` its ends.
+pub(super) fn settle(maze: &mut Maze, marks: Marks, defaults: Defaults, options: &ReadOptions) -> Result<(), Error> {
+    let (start, goals) = (marks.start?, marks.goals?);
+    let has_mark = start.is_some() && options.start.is_none() || !goals.is_empty() && options.goals.is_empty();
+    let defaults = if has_mark { Defaults::OtherEndMarked } else { defaults };
+    let start = start.map_or_else(|| defaults.start(maze), Ok)?;
+    let goals = if goals.is_empty() { defaults.goals(maze)? } else { goals };
+    maze.set_start(start)?;
+    maze.set_goals(goals)
+}
+
 /// The gaps in a maze's border, each as the cell inside it.
-#[derive(Default)]
 pub(super) struct Openings {
     pub top: Vec<Cell>,
     pub sides: Vec<Cell>,
@@ -27,6 +62,17 @@ impl Openings {
             bottom: if bottom > 0 { in_row(bottom) } else { Vec::new() },
         }
     }
+
+    pub fn is_closed(&self) -> bool {
+        self.top.is_empty() && self.sides.is_empty() && self.bottom.is_empty()
+    }
+
+    /// `None` unless there are two.
+    pub fn entrances(&self) -> Option<Defaults> {
+        let sides: &[Cell] = if self.top.len() == 1 && self.bottom.len() == 1 { &[] } else { &self.sides };
+        let [one, other] = [&self.top, sides, &self.bottom].concat()[..] else { return None };
+        Some(Defaults::Entrances([one.min(other), one.max(other)]))
+    }
 }
 
 /// The ends of a maze that has no marks.
@@ -37,47 +83,55 @@ pub(super) enum Defaults {
     OpenCorners,
     /// In reading order.
     Entrances([Cell; 2]),
+    /// From the bottom left to the four cells in the centre.
+    Micromouse,
     /// One end is marked, so the other should be too.
+    OtherEndMarked,
+    /// Nothing in the file shows them.
+    #[cfg(feature = "pictures")]
     None,
 }
 
 impl Defaults {
-    /// The two entrances, else the corners.
-    pub fn through(openings: Openings) -> Defaults {
-        let Openings { top, mut sides, bottom } = openings;
-        if top.len() == 1 && bottom.len() == 1 {
-            sides.clear();
-        }
-        match [top, sides, bottom].concat()[..] {
-            [one, other] => Defaults::Entrances([one.min(other), one.max(other)]),
-            _ => Defaults::OpenCorners,
-        }
-    }
+    /// The side of a half-size micromouse maze, whose goal may be anywhere.
+    pub const HALF_SIZE: usize = 32;
 
-    pub fn start(&self, maze: &Maze) -> Result<Cell, Error> {
+    fn start(&self, maze: &Maze) -> Result<Cell, Error> {
         match self {
             Defaults::Entrances([first, _]) => Ok(*first),
-            Defaults::None => Err(unknown("a goal is marked, but no start")),
+            Defaults::Micromouse => Ok(Cell::new(maze.height - 1, 0)),
+            Defaults::OtherEndMarked => Err(unknown("a goal is marked, but no start")),
             _ => self.corner(maze, Cell::new(0, 0), "start"),
         }
     }
 
-    pub fn goal(&self, maze: &Maze) -> Result<Cell, Error> {
+    fn goals(&self, maze: &Maze) -> Result<Vec<Cell>, Error> {
+        let Maze { height, width, .. } = *maze;
         match self {
-            Defaults::Entrances([_, second]) => Ok(*second),
-            Defaults::None => Err(unknown("a start is marked, but no goal")),
-            _ => self.corner(maze, Cell::new(maze.height - 1, maze.width - 1), "goal"),
+            Defaults::Entrances([_, second]) => Ok(vec![*second]),
+            Defaults::Micromouse
+                if height % 2 == 1 || width % 2 == 1 || [height, width] == [Defaults::HALF_SIZE; 2] =>
+            {
+                Err(unknown(format!("a micromouse maze of {height} x {width} has no usual goal")))
+            }
+            Defaults::Micromouse => Ok((0..4).map(|it| Cell::new(height / 2 - it / 2, width / 2 - it % 2)).collect()),
+            Defaults::OtherEndMarked => Err(unknown("a start is marked, but no goal")),
+            _ => self.corner(maze, Cell::new(height - 1, width - 1), "goal").map(|goal| vec![goal]),
         }
     }
 
     fn corner(&self, maze: &Maze, corner: Cell, role: &str) -> Result<Cell, Error> {
-        if matches!(self, Defaults::OpenCorners) && !maze.is_open(corner) {
-            return Err(unknown(format!("the default {role}, the corner {corner}, is a wall")));
+        match self {
+            #[cfg(feature = "pictures")]
+            Defaults::None => Err(unknown(format!("neither a mark nor two entrances show the {role}"))),
+            Defaults::OpenCorners if !maze.is_open(corner) => {
+                Err(unknown(format!("the default {role}, the corner {corner}, is a wall")))
+            }
+            _ => Ok(corner),
         }
-        Ok(corner)
     }
 }
 
-fn unknown(cause: impl Into<String>) -> Error {
+pub(super) fn unknown(cause: impl Into<String>) -> Error {
     Error::UnknownEnd { cause: cause.into() }
 }

@@ -1,7 +1,8 @@
 //! What the symbols of a sheet mean: which are walls, and which mark the ends.
 
+use super::ends::unknown;
 use super::sheet::Sheet;
-use super::symbols::{self, DARK, DOTS, GOALS, LIGHT, STARTS, WALLS, canonical};
+use super::symbols::{self, DOTS, GOALS, STARTS, WALLS, canonical};
 use super::{End, ReadOptions, Scale, moving_ai};
 use crate::error::excerpt;
 use crate::maze::OPEN;
@@ -14,7 +15,6 @@ pub(super) enum Kind {
     Characters,
     Drawing,
     Terrain,
-    Pixels,
 }
 
 impl Kind {
@@ -25,12 +25,10 @@ impl Kind {
     fn walls(self, sheet: &Sheet) -> Vec<String> {
         match self {
             Kind::Numbers => vec!["0".to_owned()],
-            Kind::Characters => {
+            Kind::Characters | Kind::Drawing => {
                 sheet.symbols().map(|(symbol, ..)| symbol).filter(|symbol| is_among(symbol, &WALLS)).collect()
             }
-            Kind::Drawing => Vec::new(),
             Kind::Terrain => moving_ai::WALLS.map(String::from).into(),
-            Kind::Pixels => vec![DARK.to_owned()],
         }
     }
 
@@ -39,7 +37,6 @@ impl Kind {
             Kind::Numbers => symbol == "1",
             Kind::Characters | Kind::Drawing => symbol == " " || is_among(symbol, &DOTS),
             Kind::Terrain => is_among(symbol, &moving_ai::GROUND),
-            Kind::Pixels => symbol == LIGHT,
         }
     }
 }
@@ -60,15 +57,12 @@ impl<'a> Legend<'a> {
     pub fn new(sheet: &'a Sheet, kind: Kind, options: &'a ReadOptions) -> Result<Legend<'a>, Error> {
         if !options.walls.is_empty() {
             let walls: Vec<String> = options.walls.iter().map(|wall| canonical(wall).into_owned()).collect();
-            if kind == Kind::Pixels && walls.iter().any(|wall| wall != DARK && wall != LIGHT) {
-                return Err(Error::input(format!("the wall of a picture is \"{DARK}\" or \"{LIGHT}\"")));
-            }
             let has = |symbol: &str| sheet.symbols().any(|(present, ..)| present == symbol);
             // Such as `#*`, which would match nothing and leave every wall open. A number may simply not occur.
             let is_run_together = |wall: &&String| {
                 !has(wall) && wall.parse::<f64>().is_err() && wall.chars().any(|part| has(&part.to_string()))
             };
-            if let Some(wall) = walls.iter().find(is_run_together).filter(|_| kind != Kind::Pixels) {
+            if let Some(wall) = walls.iter().find(is_run_together) {
                 return Err(Error::input(format!(
                     "no cell holds {:?}; name each wall symbol by itself",
                     excerpt(wall)
@@ -82,8 +76,8 @@ impl<'a> Legend<'a> {
                 || legend.is_named(symbol)
                 || kind != Kind::Terrain && symbol.parse().is_ok_and(symbols::is_mark)
         };
-        let unknown = sheet.symbols().filter(|(symbol, ..)| !is_known(symbol));
-        match unknown
+        let strangers = sheet.symbols().filter(|(symbol, ..)| !is_known(symbol));
+        match strangers
             .filter_map(|(symbol, code, lines)| Some((sheet.cells_of(code).next()?, symbol, *lines.start())))
             .min()
         {
@@ -110,7 +104,18 @@ impl<'a> Legend<'a> {
 
     /// The goals that the options or marks give.
     pub fn goals(&self) -> Result<Vec<Cell>, Error> {
+        let mut marks = self.usual_marks(&GOALS).filter(|_| self.options.goals.is_empty());
+        if let (Some((one, _)), Some((other, _))) = (marks.next(), marks.next()) {
+            return Err(unknown(format!("both {one:?} and {other:?} may mark a goal")));
+        }
         self.cells(&self.options.goals, &GOALS, "goal")
+    }
+
+    /// Those of `marks` that the sheet has and the options leave their meaning, each with its code.
+    fn usual_marks(&self, marks: &[char]) -> impl Iterator<Item = (String, u8)> {
+        let symbols =
+            self.sheet.symbols().filter(|_| self.kind != Kind::Terrain).map(|(symbol, code, _)| (symbol, code));
+        symbols.filter(|(symbol, _)| is_among(symbol, marks) && !self.is_named(symbol))
     }
 
     /// Every cell with a mark, even one that options override.
@@ -130,16 +135,13 @@ impl<'a> Legend<'a> {
                 End::Symbol(symbol) => {
                     cells.extend(self.sheet.code(&canonical(symbol)).into_iter().flat_map(|code| self.cells_of(code)));
                     if cells.len() == before {
-                        return Err(Error::UnknownEnd {
-                            cause: format!("no cell holds {symbol:?}, the symbol of the {role}"),
-                        });
+                        return Err(unknown(format!("no cell holds {symbol:?}, the symbol of the {role}")));
                     }
                 }
             }
         }
-        if named.is_empty() && self.kind != Kind::Terrain {
-            let marks = self.sheet.symbols().filter(|(symbol, ..)| is_among(symbol, marks) && !self.is_named(symbol));
-            cells.extend(marks.flat_map(|(_, code, _)| self.cells_of(code)));
+        if named.is_empty() {
+            cells.extend(self.usual_marks(marks).flat_map(|(_, code)| self.cells_of(code)));
         }
         cells.sort_unstable();
         cells.dedup();

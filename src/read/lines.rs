@@ -9,7 +9,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed {
         let line = Lines::new(&text).find(|line| line.text.contains(char::REPLACEMENT_CHARACTER));
-        let cause = "this is not UTF-8 text, UTF-16 with a byte-order mark, or a PNG".to_owned();
+        let cause = "this is not UTF-8 text, UTF-16 with a byte-order mark, or a picture that can be read".to_owned();
         return Err(Error::Input { line: line.map(|line| line.number), cause });
     }
     Ok(text)
@@ -39,11 +39,19 @@ pub(super) struct Line<'a> {
 pub(super) struct Lines<'a> {
     pub rest: &'a str,
     pub next_number: usize,
+    /// Whether an empty line follows every other, and is passed over.
+    is_double_spaced: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Lines<'a> {
-        Lines { rest: text, next_number: 1 }
+        Lines { rest: text, next_number: 1, is_double_spaced: false }
+    }
+
+    /// Passes over every second line from now on, if all those are empty, as in a paste from a web page.
+    pub fn drop_double_spacing(&mut self) {
+        let mut lines = self.clone().zip([false, true].into_iter().cycle());
+        self.is_double_spaced = lines.all(|(line, is_second)| line.text.is_empty() == is_second);
     }
 
     pub fn peek(&self) -> Option<Line<'a>> {
@@ -70,8 +78,13 @@ impl<'a> Iterator for Lines<'a> {
         let length = memchr::memchr2(b'\n', b'\r', self.rest.as_bytes()).unwrap_or(self.rest.len());
         let (text, rest) = self.rest.split_at(length);
         self.rest = &rest[ending(rest.as_bytes()).unwrap_or(0)..];
+        let number = self.next_number;
         self.next_number += 1;
-        Some(Line { number: self.next_number - 1, text })
+        if self.is_double_spaced {
+            self.rest = &self.rest[ending(self.rest.as_bytes()).unwrap_or(0)..];
+            self.next_number += 1;
+        }
+        Some(Line { number, text })
     }
 }
 
@@ -80,22 +93,8 @@ impl Line<'_> {
         Line { text: self.text.trim_end(), ..self }
     }
 
-    /// The bytes of blanks that it begins with.
-    pub fn indent(&self) -> usize {
-        self.text.len() - self.text.trim_ascii_start().len()
-    }
-
     pub fn error(&self, cause: impl Into<String>) -> Error {
         Error::at_line(self.number, cause)
-    }
-
-    /// The error for the symbol at byte `offset`. All before it is ASCII, so that is also its column.
-    pub fn unexpected(&self, offset: usize, expected: &str) -> Error {
-        let column = offset + 1;
-        match self.text.get(offset..).and_then(|rest| rest.chars().next()) {
-            Some(found) => self.error(format!("found {found:?} in column {column}, expected {expected}")),
-            None => self.error(format!("the line ends before column {column}, expected {expected}")),
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::lines::{Line, Lines, all_bytes};
 use super::sheet::Sheet;
+use crate::error::excerpt;
 use crate::{Error, Maze};
 
 /// Out of bounds, trees and water.
@@ -18,10 +19,15 @@ pub(super) fn read(lines: Lines) -> Result<Sheet, Error> {
     let text_length = lines.rest.len();
     let mut lines = lines.map(|line| Line { text: line.text.trim(), ..line });
     let header: Vec<Line> = lines.by_ref().take(4).collect();
-    let [_type, height_line, width_line, map_line] = header[..] else {
+    let [type_line, height_line, width_line, map_line] = header[..] else {
         let cause = "the header ends early, expected type, height, width and map lines".to_owned();
         return Err(Error::Input { line: header.last().map(|line| line.number), cause });
     };
+    if let Some(kind) = type_line.text.split_whitespace().nth(1).filter(|&kind| kind != "octile") {
+        return Err(
+            type_line.error(format!("the type is {:?}, and only \"octile\" is a grid of squares", excerpt(kind)))
+        );
+    }
     let (height, width) = (side(&height_line, "height")?, side(&width_line, "width")?);
     if map_line.text != "map" {
         return Err(map_line.error("expected \"map\""));

@@ -16,18 +16,45 @@ pub enum Format {
     Literal,
     /// Rows of `#` or blocks (walls) and dots or blanks (open).
     Characters,
-    /// Walls drawn between cells with `o---o` or `+--+` and `|`, as in micromouse files.
+    /// Walls drawn between cells with posts and strokes, box-drawing characters or underscores.
     Drawing,
     /// A `.map` file of the Moving AI benchmarks.
     MovingAi,
-    /// A picture whose light pixels are open.
+    /// A micromouse maze of 256 bytes.
+    Maz,
+    /// A micromouse maze with a line `x y N E S W` for each cell.
+    Num,
+    /// A PNG picture. Like the other pictures, it needs the feature `pictures`.
     Png,
+    /// A JPEG picture.
+    Jpeg,
+    /// A GIF picture.
+    Gif,
+    /// A BMP picture.
+    Bmp,
+    /// A WebP picture.
+    WebP,
+    /// A PBM, PGM, PPM or PAM picture.
+    Pnm,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Format] =
-        &[Format::Matrix, Format::Literal, Format::Characters, Format::Drawing, Format::MovingAi, Format::Png];
+    pub const ALL: &[Format] = &[
+        Format::Matrix,
+        Format::Literal,
+        Format::Characters,
+        Format::Drawing,
+        Format::MovingAi,
+        Format::Maz,
+        Format::Num,
+        Format::Png,
+        Format::Jpeg,
+        Format::Gif,
+        Format::Bmp,
+        Format::WebP,
+        Format::Pnm,
+    ];
 
     /// The name that it is printed as and parsed from.
     pub fn name(self) -> &'static str {
@@ -37,8 +64,20 @@ impl Format {
             Format::Characters => "characters",
             Format::Drawing => "drawing",
             Format::MovingAi => "movingai",
+            Format::Maz => "maz",
+            Format::Num => "num",
             Format::Png => "png",
+            Format::Jpeg => "jpeg",
+            Format::Gif => "gif",
+            Format::Bmp => "bmp",
+            Format::WebP => "webp",
+            Format::Pnm => "pnm",
         }
+    }
+
+    /// Whether it has pixels, whose wall is `dark` or `light`.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Format::Png | Format::Jpeg | Format::Gif | Format::Bmp | Format::WebP | Format::Pnm)
     }
 }
 

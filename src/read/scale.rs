@@ -64,31 +64,9 @@ impl Scale {
     }
 }
 
-/// Whether every row and every column inside the rim is repeated, as in a picture with a margin or a fractional scale.
-pub(super) fn is_unevenly_enlarged(flags: &[u8], width: usize) -> bool {
-    fn are_spread(changes: impl Iterator<Item = usize>) -> bool {
-        let (mut bands, mut last) = (1, None);
-        for change in changes {
-            if last.replace(change) == Some(change - 1) {
-                return false;
-            }
-            bands += 1;
-        }
-        bands >= SMALLEST_SIDE
-    }
-    let row = |index: usize| &flags[index * width..][..width];
-    if !are_spread((1..flags.len() / width).filter(|&index| row(index - 1) != row(index))) {
-        return false;
-    }
-    let mut changes = vec![false; width];
-    for row in flags.chunks_exact(width) {
-        changes[1..].iter_mut().zip(row.windows(2)).for_each(|(changes, pair)| *changes |= pair[0] != pair[1]);
-    }
-    are_spread((1..width).filter(|&col| changes[col]))
-}
-
-fn common_divisor(mut divisor: usize, mut numbers: impl Iterator<Item = usize>) -> usize {
-    while divisor > 1
+/// The greatest number that divides `divisor` and all the `numbers`.
+pub(super) fn common_divisor(mut divisor: usize, mut numbers: impl Iterator<Item = usize>) -> usize {
+    while divisor != 1
         && let Some(mut number) = numbers.next()
     {
         while number > 0 {

@@ -8,9 +8,6 @@ pub(super) const STARTS: [char; 4] = ['S', 's', 'A', 'a'];
 pub(super) const GOALS: [char; 6] = ['E', 'e', 'G', 'g', 'B', 'b'];
 /// What may part cells, besides blanks. Of those in a row, the first in this order does.
 pub(super) const SEPARATORS: [char; 3] = [';', ',', '|'];
-/// The two symbols of a picture.
-pub(super) const DARK: &str = "dark";
-pub(super) const LIGHT: &str = "light";
 
 pub(super) fn is_mark(symbol: char) -> bool {
     STARTS.contains(&symbol) || GOALS.contains(&symbol)

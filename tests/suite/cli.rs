@@ -108,14 +108,26 @@ fn a_named_format_overrides_detection() {
 
 #[test]
 fn the_examples_of_every_format_print_what_the_docs_show() {
-    let page = include_str!("../../docs/formats.md");
+    let page = concat!(include_str!("../../docs/formats.md"), include_str!("../../docs/pictures.md"));
     for example in page.split("```console\n$ ratmaze ").skip(1) {
         let (command, rest) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
         let (stdin, expected) = rest.split_once("END\n").unwrap_or(("", rest));
         let (_, out, err) = run(command.trim_end_matches(" <<'END'"), stdin);
         assert_eq!(out + &err, expected, "{command}\n{stdin}");
     }
-    assert!(page.matches("```console\n$ ratmaze ").count() >= ratmaze::Format::ALL.len());
+    assert!(ratmaze::Format::ALL.iter().all(|format| page.contains(&format!("`{format}`"))));
+}
+
+#[test]
+fn a_map_can_be_described_and_drawn_without_its_ends() {
+    let map = "##.\n...\n..#\n";
+    let (status, out, err) = run("draw -", map);
+    assert!(status == 0 && out.contains('█') && !out.contains('S') && err.contains("--start"), "{out}{err}");
+    let info = run_json("info - --json", map);
+    assert_eq!((&info["height"], &info["start"], &info["kept_cells"]), (&json!(3), &Value::Null, &Value::Null));
+    for args in ["count -", "draw - --heat", "draw - --path D"] {
+        assert_fails(args, map, 2, &["--start"]);
+    }
 }
 
 #[test]

@@ -12,16 +12,20 @@ mod generating;
 mod grids;
 mod layers;
 mod limits;
+#[cfg(feature = "pictures")]
+mod line_pictures;
 #[cfg(all(feature = "cli", unix))]
 mod long_runs;
 #[cfg(feature = "cli")]
 mod merging;
 #[path = "../oracle/mod.rs"]
 mod oracle;
+#[cfg(feature = "pictures")]
 mod pictures;
 mod published;
 mod questions;
 mod reading;
+mod reading_back;
 #[cfg(all(feature = "cli", unix))]
 mod readme;
 mod ruled_search;

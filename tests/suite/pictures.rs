@@ -1,7 +1,7 @@
-//! PNG pictures: their colour types, their scale, and what is refused.
+//! Pictures with a cell to a pixel or a block: their colour types, their scale, and what is refused.
 
 use png::{BitDepth, ColorType};
-use ratmaze::{Error, Maze, ReadOptions, Scale};
+use ratmaze::{Cell, Error, Maze, ReadOptions, Scale};
 
 const MAP: &str = "#.#####\n#...#.#\n#.#...#\n#...#.#\n##....#\n#####.#";
 
@@ -66,20 +66,69 @@ fn a_picture_that_is_not_all_there_is_refused() {
     assert_eq!(claiming(40_000), Error::TooLarge { height: 40_000, width: 40_000 });
     assert!(claiming(30_000).to_string().contains("cannot hold 30000 x 30000 pixels"));
     assert!(read(&grey(1)[..50], None).unwrap_err().to_string().contains("PNG is cut short"));
-    let off_palette = picture(ColorType::Indexed, BitDepth::Eight, [&[3], &[0]], 1);
-    assert!(read(&off_palette, None).unwrap_err().to_string().contains("not in its palette"));
+}
+
+/// `map` in a `margin` of pixels, with so many pixels to a cell. Each symbol has a colour, and the margin that of `.`.
+fn painted(map: &str, scale: f64, margin: u32, colour: impl Fn(u8) -> [u8; 3]) -> Vec<u8> {
+    let rows: Vec<_> = map.lines().map(str::as_bytes).collect();
+    let [height, width] = [rows.len(), rows[0].len()].map(|cells| (cells as f64 * scale).round() as u32 + 2 * margin);
+    let cell = |pixel: u32| pixel.checked_sub(margin).map(|inside| ((f64::from(inside) + 0.5) / scale) as usize);
+    let symbol = |x, y| rows.get(cell(y)?)?.get(cell(x)?).copied();
+    let (image, mut file) = (
+        image::RgbImage::from_fn(width, height, |x, y| colour(symbol(x, y).unwrap_or(b'.')).into()),
+        std::io::Cursor::new(Vec::new()),
+    );
+    image.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+fn usual(symbol: u8) -> [u8; 3] {
+    match symbol {
+        b'#' => [0; 3],
+        b'S' => [0, 200, 0],
+        b'G' => [255, 0, 0],
+        _ => [255; 3],
+    }
 }
 
 #[test]
-fn an_enlarged_picture_with_a_margin_is_refused() {
-    let (rows, scale, margin): (Vec<_>, _, _) = (MAP.lines().map(str::as_bytes).collect(), 4, 3);
-    let (height, width) = (6 * scale + 2 * margin, 7 * scale + 2 * margin);
-    let cell = |pixel: usize| pixel.checked_sub(margin).map(|inside| inside / scale);
-    let is_wall = |row, col| Some(*rows.get(cell(row)?)?.get(cell(col)?)? == b'#');
-    let shade = |pixel| if is_wall(pixel / width, pixel % width) == Some(true) { 0 } else { 255 };
-    let mut file = Vec::new();
-    let encoder = png::Encoder::new(&mut file, width as u32, height as u32);
-    encoder.write_header().unwrap().write_image_data(&(0..height * width).map(shade).collect::<Vec<_>>()).unwrap();
-    assert_eq!(read(&file, None), Err(Error::UnevenScale));
-    assert_eq!(read(&file, Some(Scale::ONE)).unwrap().width(), width);
+fn a_margin_is_no_part_of_the_maze_at_any_scale() {
+    assert_eq!(read(&painted(MAP, 1.0, 2, usual), None), MAP.parse());
+    assert_eq!(read(&painted(MAP, 1.0, 2, usual), Some(Scale::ONE)).unwrap().width(), 11);
+    for (pixels, nearest) in [(4.0, 4), (7.6, 8), (12.3, 12)] {
+        let (file, scale) = (painted(MAP, pixels, 3, usual), Scale::new(nearest, nearest).unwrap());
+        assert_eq!(read(&file, None), Err(Error::Enlarged { scale }));
+        assert_eq!(read(&file, Some(scale)), MAP.parse(), "{pixels}");
+    }
+}
+
+#[test]
+fn a_green_and_a_red_cell_are_the_ends() {
+    let marked = "#######\n#...#G#\n#.#...#\n#...#.#\n##S...#\n#######";
+    assert_eq!(read(&painted(marked, 1.0, 0, usual), None), marked.parse());
+    assert_eq!(read(&painted(marked, 5.0, 4, usual), Scale::new(5, 5)), marked.parse());
+}
+
+#[test]
+fn light_walls_must_be_named() {
+    let map = "#.#####\n#.....#\n#.###.#\n#.#...#\n#.#.###\n#.#...#\n#####.#";
+    for margin in [0, 2] {
+        let file = painted(map, 1.0, margin, |symbol| usual(symbol).map(|light| 255 - light));
+        assert_eq!(read(&file, None), Err(Error::LightWalls));
+        let light = ReadOptions { walls: vec!["light".into()], ..ReadOptions::default() };
+        assert_eq!(ratmaze::read(&file, &light).map(|reading| reading.maze), map.parse());
+    }
+}
+
+#[test]
+fn the_unmapped_grey_of_a_robot_is_a_wall() {
+    let file = painted("?????\n?.#.?\n?...?\n?????", 1.0, 0, |symbol| {
+        [[254, 0, 205][b".#?".iter().position(|&it| it == symbol).unwrap()]; 3]
+    });
+    let ends = ReadOptions {
+        start: Some(Cell::new(1, 1).into()),
+        goals: vec![Cell::new(1, 3).into()],
+        ..ReadOptions::default()
+    };
+    assert_eq!(ratmaze::read(&file, &ends).map(|reading| reading.maze), "#####\n#S#G#\n#...#\n#####".parse());
 }

@@ -33,7 +33,68 @@ fn walls_between_cells() {
     grid.walls.extend([((0, 0), (0, 1)), ((0, 2), (1, 2))]);
     let micromouse = "o---o---o---o\n|   | G   G |\no   o   o---o\n| S         |\no---o---o---o\n";
     assert_reads(micromouse, Format::Drawing, &grid);
-    assert_reads("+-+-+-+\n| |e b|\n+ + +-+\n|a    |\n+-+-+-+\n", Format::Drawing, &grid);
+    assert_reads("+-+-+-+\n| |e e|\n+ + +-+\n|a    |\n+-+-+-+\n", Format::Drawing, &grid);
+}
+
+#[test]
+fn every_style_of_drawing_gives_the_same_maze() {
+    let mut grid = Grid { start: (0, 0), goals: vec![(1, 2)], ..Grid::open(2, 3) };
+    grid.walls.extend([((0, 0), (0, 1)), ((0, 2), (1, 2))]);
+    for text in [
+        "+  +--+--+\n|  |     |\n|  |     |\n+  +  +--+\n|        |\n|        |\n+--+--+  +",
+        "+   +-------+\n|   |       |\n|   +   +---+\n|           |\n+-------+   +",
+        "╷   ┌───────┐\n│   │       │\n│   ╵   ╶───┤\n│           │\n└───────╴   ╵",
+        "┏━━┳━━━━━┓\n┃  ┃     ┃\n┃  ╹  ╺━━┫\n┃        ┃\n┗━━━━━━━━┛",
+        "╔═╦═══╗\n║S║   ║\n║ ║ ══╣\n║    E║\n╚═════╝",
+        "   ___\n| |  _|\n|___  |",
+        "._._._.\n| | ._|\n|_._._|",
+        " __ __ __\n|  |   __|\n|__ __ __|",
+        " ___________\n|   |       |\n|   |    ___|\n|           |\n|___________|",
+    ] {
+        assert_reads(text, Format::Drawing, &grid);
+    }
+}
+
+#[test]
+fn micromouse_files_run_from_the_bottom_left_to_the_centre() {
+    let mut grid = Grid { start: (15, 0), goals: vec![(7, 7), (7, 8), (8, 7), (8, 8)], ..Grid::open(16, 16) };
+    grid.walls.extend([((15, 0), (15, 1)), ((2, 5), (3, 5))]);
+    let wall = |x: usize, y: usize, letter| grid.step((15 - y, x), letter).is_none();
+    let places = || (0..16).flat_map(|x| (0..16).map(move |y| (x, y)));
+    let sides = |(x, y)| ['U', 'R', 'D', 'L'].map(|letter| u8::from(wall(x, y, letter)));
+    let mut maz: Vec<u8> = places().map(|place| (0..4).map(|bit| sides(place)[bit] << bit).sum()).collect();
+    let line = |place: (usize, usize)| {
+        format!("{} {} {}\n", place.0, place.1, sides(place).map(|it| it.to_string()).join(" "))
+    };
+    let num: String = places().map(line).collect();
+    let across =
+        |y: usize, letter| (0..16).map(|x| if wall(x, y, letter) { "o--" } else { "o  " }).collect::<String>() + "o\n";
+    let row =
+        |y| across(y, 'U') + &(0..16).map(|x| if wall(x, y, 'L') { "|  " } else { "   " }).collect::<String>() + "|\n";
+    assert_reads(&num, Format::Num, &grid);
+    assert_reads(&((0..16).rev().map(row).collect::<String>() + &across(0, 'D')), Format::Drawing, &grid);
+    let read = |bytes: &[u8]| ratmaze::read(bytes, &ReadOptions::default()).map(|it| (it.format, it.maze));
+    assert_eq!(read(&maz), Ok((Format::Maz, to_maze(&grid))));
+
+    maz[17] ^= 2;
+    assert!(read(&maz).unwrap_err().to_string().contains("14,1 and 14,2 disagree"));
+    assert!(read(num.replacen("3 4 0 0 0 0\n", "", 1).as_bytes()).unwrap_err().to_string().contains("x 3, y 4"));
+    let half_size =
+        ["o-".repeat(32) + "o\n", format!("|{}|\n", " ".repeat(63))].concat().repeat(32) + &"o-".repeat(32) + "o";
+    assert!(matches!(read(half_size.as_bytes()), Err(Error::UnknownEnd { .. })));
+}
+
+#[test]
+fn dots_are_marks_where_the_walls_are_named_and_blanks_are_the_floor() {
+    let symbol = |symbol: &str| symbol.parse().unwrap();
+    let options = ReadOptions {
+        walls: vec!["%".into()],
+        start: Some(symbol("P")),
+        goals: vec![symbol(".")],
+        ..ReadOptions::default()
+    };
+    let expected = (Cell::new(1, 3), vec![Cell::new(2, 1)]);
+    assert_eq!(ends("%%%%%\n%  P%\n%.% %\n%%%%%", &options), Ok(expected));
 }
 
 #[test]
@@ -59,6 +120,7 @@ fn options_override_the_ends_and_supply_missing_ones() {
         assert_eq!(ends(text, &options), Ok((start, vec![goal])), "{text}");
     }
     assert!(ends("11", &options).unwrap_err().to_string().contains("the goal 0,2 is outside"));
+    assert!(ends("11\n11\n11", &options).unwrap_err().to_string().ends_with("if that is x,y, give 2,0"));
 }
 
 #[test]
@@ -67,7 +129,16 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         (b" \n\n", "the input is empty"),
         (b"11\n1\xff", "line 2: this is not UTF-8"),
         (b"\n111\n11\n111", "line 3: the row's width is 2, expected 3"),
-        (b"11\n\n11", "line 2: a blank line parts the rows"),
+        (b"11\n11\n\n11", "line 3: a blank line parts the rows"),
+        (b"11\n\n11\n\n1", "line 5: the row's width is 1"),
+        (b"S.b\n..G", "both \"G\" and \"b\" may mark a goal"),
+        (b"type hex\nheight 1\nwidth 1\nmap\n.", "line 1: the type is \"hex\""),
+        (b"<?xml version='1.0'?>\n<svg/>", "this is an SVG"),
+        (b"version 1\n0\ta.map\t9\t9\t1\t1\t2\t2\t1.4", "this is a Moving AI scenario"),
+        (b"image: a.pgm\nresolution: 0.05", "this is the YAML of a robot's map"),
+        (b"%PDF-1.7\n\xe2", "this is a PDF"),
+        (b" ___\n|S _|\n|_|_|", "line 2: found 'S' in column 2"),
+        (b"+--+\n|  |\n   |\n+--+", "line 3: found ' ' in column 1"),
         (b"1 1\n1 7", "line 2: the cell 1,1 holds the unknown symbol \"7\""),
         (b"// my maze\n\"\"\nN", "line 2: the row has no cells"),
         (b"1 0\n11", "line 2: the cell 1,0 holds the unknown symbol \"11\""),

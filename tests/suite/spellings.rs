@@ -43,6 +43,7 @@ fn matrices() {
         "TRUE\tTRUE\tFALSE\nTRUE\tTRUE\tTRUE",
         "# saved\n1.0e+00 1.0e+00 0.0e+00\n1.0e+00 1.0e+00 1.0e+00",
         "S 1 0\n1 1 E",
+        "2 3\n\n1 1 0\n\n1 1 1\n\n",
         "3 2\n110\n111",
         "1\n2 3\n1 1 0\n1 1 1",
         "Maze 10x10\n=====\n\n110\n111",

@@ -38,7 +38,7 @@ pub struct Query {
 
 #[derive(Args)]
 pub struct Input {
-    /// A number matrix, array literal, character map, wall drawing, Moving AI map or PNG; - for standard input
+    /// A number matrix, array literal, character map, wall drawing, Moving AI map, micromouse file or picture; - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub maze: PathBuf,
     /// The start: ROW,COL from 0,0 at the top left, or its symbol [default: a mark, an entrance or the top left]
@@ -47,7 +47,7 @@ pub struct Input {
     /// A goal: ROW,COL or its symbol; may repeat [default: the marks, an entrance or the bottom right]
     #[arg(long = "goal", value_name = "CELL", help_heading = READING, allow_negative_numbers = true)]
     goals: Vec<End>,
-    /// Comma-separated symbols that are walls; every other is then open [default: 0, or # and blocks]
+    /// Comma-separated symbols that are walls; every other is then open [default: 0, # and blocks, or dark]
     #[arg(long = "wall", value_name = "SYMBOLS", help_heading = READING, value_delimiter = ',')]
     #[arg(allow_negative_numbers = true, value_parser = NonEmptyStringValueParser::new())]
     walls: Vec<String>,

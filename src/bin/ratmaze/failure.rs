@@ -72,9 +72,14 @@ impl fmt::Display for Failure {
             Failure::Read(name, error @ Error::Enlarged { scale }) => {
                 write!(f, "{name}: {error}; read it so with --scale {scale}, or as it is with --scale 1")
             }
-            Failure::Read(name, error @ Error::UnevenScale) => {
-                write!(f, "{name}: {error}; crop or resize it to fit --scale N, or read it as it is with --scale 1")
+            Failure::Read(name, error @ Error::LightWalls) => {
+                write!(f, "{name}: {error}; say which is meant with --wall light or --wall dark")
             }
+            Failure::Read(name, error @ Error::UnclearPicture { .. }) => write!(
+                f,
+                "{name}: {error}; give a clean, upright picture of the bare maze or, only if each pixel is meant as a \
+                 cell, --scale 1"
+            ),
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
             Failure::NoPath(reason) => write!(f, "no path: {reason}"),
             &(Failure::Work(Error::Memory { need, lower_bound, limit })

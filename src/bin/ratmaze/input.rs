@@ -11,15 +11,22 @@ use crate::{allocator, describe, output};
 
 /// Reads the maze, and holds the process to the memory limit from now on. On a terminal it also tells how the maze was
 /// read, so that a wrong default is seen at once.
-pub fn load(Query { input, work, .. }: &Query) -> Result<Reading, Failure> {
+pub fn load(query: &Query) -> Result<Reading, Failure> {
+    let (reading, bad_ends) = load_walls(query)?;
+    bad_ends.map_or(Ok(reading), Err)
+}
+
+/// For a command that can do without the ends. What is wrong with them comes beside the reading.
+pub fn load_walls(Query { input, work, .. }: &Query) -> Result<(Reading, Option<Failure>), Failure> {
     allocator::set_limit(work.memory_limit());
     let (name, bytes) = read(&input.maze)?;
-    let mut reading = ratmaze::read(&bytes, &input.options()).map_err(|error| Failure::Read(name, error))?;
+    let failure = |error| Failure::Read(name.clone(), error);
+    let (mut reading, bad_ends) = ratmaze::read_walls(&bytes, &input.options()).map_err(failure)?;
     reading.maze.set_rules(&input.rules.rules())?;
-    if io::stderr().is_terminal() {
+    if io::stderr().is_terminal() && bad_ends.is_none() {
         output::tell(describe::reading_line(&reading));
     }
-    Ok(reading)
+    Ok((reading, bad_ends.map(failure)))
 }
 
 /// The name to show for a file, which is standard input if it is `-`, and its bytes.

@@ -4,11 +4,12 @@ use ratmaze::{NoPath, Reading};
 
 use crate::failure::Failure;
 
-/// `reason` in words, with a hint if the matrix seems to have 1 as its wall.
+/// `reason` in words, with a hint if the file seems to have its walls and its floor the other way round.
 pub fn explain(reason: NoPath, reading: &Reading) -> String {
     let is_walled = matches!(reason, NoPath::StartIsWall | NoPath::GoalIsWall | NoPath::GoalWalledOff);
     if is_walled && reading.with_one_as_wall().is_some_and(|maze| ratmaze::why_no_path(&maze).is_none()) {
-        format!("{reason}; there is a path if 1 is the wall, which --wall 1 says")
+        let wall = if reading.format.is_picture() { "light" } else { "1" };
+        format!("{reason}; there is a path if {wall} is the wall, which --wall {wall} says")
     } else {
         reason.to_string()
     }

@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use crate::args::Query;
 use crate::failure::Failure;
-use crate::input::load;
+use crate::input::load_walls;
 use crate::no_path::no_path;
 use crate::{output, progress};
 
@@ -39,8 +39,16 @@ pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failur
         target.check(&query.input.maze)?;
     }
     let path = path.as_deref().map(|moves| read_path(moves, &query.input.maze)).transpose()?;
-    let reading = load(query)?;
+    let (reading, bad_ends) = load_walls(query)?;
     let mut picture = Picture::new(&reading.maze);
+    match bad_ends {
+        Some(failure) if *heat || path.is_some() => return Err(failure),
+        Some(failure) => {
+            output::tell(failure);
+            picture = picture.without_ends();
+        }
+        None => {}
+    }
     if let Some(path) = &path {
         picture = picture.with_path(path)?;
     }

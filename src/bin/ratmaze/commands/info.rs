@@ -6,21 +6,23 @@ use serde_json::json;
 use crate::args::Query;
 use crate::describe::{goal_list, wall_list};
 use crate::failure::Failure;
-use crate::input::load;
+use crate::input::load_walls;
 use crate::no_path::explain;
-use crate::output::print;
+use crate::output::{print, tell};
 use crate::units::{size, time};
 
 pub fn run(query: &Query) -> Result<(), Failure> {
-    let reading = load(query)?;
-    let info = ratmaze::info(&reading.maze, &query.work.options())?;
-    print(&if query.json { to_json(&reading, &info) } else { to_text(&reading, &info) })
+    let (reading, bad_ends) = load_walls(query)?;
+    // Without ends there is nothing to prune or plan.
+    let info = bad_ends.is_none().then(|| ratmaze::info(&reading.maze, &query.work.options())).transpose()?;
+    bad_ends.into_iter().for_each(tell);
+    print(&if query.json { to_json(&reading, info.as_ref()) } else { to_text(&reading, info.as_ref()) })
 }
 
-fn to_json(reading: &Reading, info: &Info) -> String {
+fn to_json(reading: &Reading, info: Option<&Info>) -> String {
     let Reading { maze, format, walls, .. } = reading;
     let pair = |cell: Cell| [cell.row, cell.col];
-    let forecast = info.forecast.map(|cost| {
+    let forecast = info.and_then(|info| info.forecast).map(|cost| {
         json!({
             "width": cost.width,
             "seconds": cost.seconds,
@@ -36,30 +38,35 @@ fn to_json(reading: &Reading, info: &Info) -> String {
         "walls": walls,
         "height": maze.height(),
         "width": maze.width(),
-        "start": pair(maze.start()),
-        "goals": maze.goals().map(pair).collect::<Vec<_>>(),
+        "start": info.map(|_| pair(maze.start())),
+        "goals": info.map(|_| maze.goals().map(pair).collect::<Vec<_>>()),
         "open_cells": maze.open_cells(),
-        "kept_cells": info.kept_cells,
-        "no_path": info.no_path.map(|reason| explain(reason, reading)),
-        "engine": info.engine.map(|engine| engine.to_string()),
+        "kept_cells": info.map(|info| info.kept_cells),
+        "no_path": info.and_then(|info| info.no_path).map(|reason| explain(reason, reading)),
+        "engine": info.and_then(|info| info.engine).map(|engine| engine.to_string()),
         "forecast": forecast,
-        "memory_limit": info.memory_limit,
-        "useful_shards": info.useful_shards,
+        "memory_limit": info.map(|info| info.memory_limit),
+        "useful_shards": info.map(|info| info.useful_shards),
     })
     .to_string()
 }
 
-fn to_text(reading: &Reading, info: &Info) -> String {
+fn to_text(reading: &Reading, info: Option<&Info>) -> String {
     let Reading { maze, format, walls, .. } = reading;
     let mut rows = vec![
         ("format", format.to_string()),
         ("wall", wall_list(walls)),
         ("size", format!("{} x {}", maze.height(), maze.width())),
-        ("start", maze.start().to_string()),
-        ("goal", goal_list(maze, usize::MAX)),
-        ("open cells", maze.open_cells().to_string()),
-        ("kept cells", info.kept_cells.to_string()),
     ];
+    rows.extend(info.iter().flat_map(|_| [("start", maze.start().to_string()), ("goal", goal_list(maze, usize::MAX))]));
+    rows.push(("open cells", maze.open_cells().to_string()));
+    rows.extend(info.map(|info| count_rows(reading, info)).unwrap_or_default());
+    rows.iter().map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
+}
+
+/// What a count would do.
+fn count_rows(reading: &Reading, info: &Info) -> Vec<(&'static str, String)> {
+    let mut rows = vec![("kept cells", info.kept_cells.to_string())];
     rows.extend(info.no_path.map(|reason| ("no path", explain(reason, reading))));
     rows.extend(info.engine.map(|engine| ("engine", engine.to_string())));
     if let Some(cost) = info.forecast {
@@ -75,5 +82,5 @@ fn to_text(reading: &Reading, info: &Info) -> String {
         );
     }
     rows.push(("shards", format!("up to {} useful", info.useful_shards)));
-    rows.iter().map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
+    rows
 }
