@@ -1,8 +1,10 @@
 //! The stages before a count.
 
 use std::cell::LazyCell;
+use std::io::Cursor;
 
 use criterion::{Criterion, Throughput};
+use image::{GrayImage, ImageFormat, Luma};
 use ratmaze::{Cell, Engine, Maze, ReadOptions};
 
 use crate::harness::{Group, options};
@@ -22,6 +24,33 @@ pub fn read(criterion: &mut Criterion) {
             );
         }
     }
+    for case in [Case::perfect(41), Case::perfect(499)] {
+        let png = LazyCell::new(|| line_picture(case.maze()));
+        let cells = case.side / 2 + 1;
+        let corners = ReadOptions {
+            start: Some(Cell::new(0, 0).into()),
+            goals: vec![Cell::new(cells - 1, cells - 1).into()],
+            ..ReadOptions::default()
+        };
+        let moves = |maze: &Maze| ratmaze::shortest(maze, &Default::default()).unwrap().unwrap().len();
+        group.0.throughput(Throughput::Elements(cells.pow(2) as u64));
+        group.measure(
+            format!("{}/lines", case.name),
+            || ratmaze::read(&png, &corners).unwrap(),
+            |reading| assert_eq!(2 * moves(&reading.maze), moves(case.maze())),
+        );
+    }
+}
+
+/// A PNG in which the maze's odd rows and columns, and a border, are lines of two pixels, 16 pixels apart.
+fn line_picture(maze: &Maze) -> Vec<u8> {
+    let side = (maze.width() as u32 / 2 + 1) * 16 + 2;
+    let index = |pixel: u32| (pixel as usize / 16 * 2).checked_sub(usize::from(pixel % 16 < 2));
+    let is_open = |x, y| index(y).zip(index(x)).is_some_and(|(row, col)| maze.is_open(Cell::new(row, col)));
+    let picture = GrayImage::from_fn(side, side, |x, y| Luma([if is_open(x, y) { 255 } else { 0 }]));
+    let mut png = Cursor::new(Vec::new());
+    picture.write_to(&mut png, ImageFormat::Png).unwrap();
+    png.into_inner()
 }
 
 fn matrix(maze: &Maze, gap: &str) -> String {

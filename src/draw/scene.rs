@@ -57,6 +57,9 @@ impl<'a> Scene<'a> {
         self.draw_path(canvas, rows.clone());
         if self.picture.shows_ends {
             self.draw_marks(canvas, rows);
+        } else {
+            // A bar as wide as a cell, by which the picture can be read back.
+            canvas.fill(Rect { y: self.grid.y - 5 * self.dot, width: self.cell, height: 2, ..self.grid }, Ink::START);
         }
         if self.picture.heat.is_some() {
             let left = (self.width - legend::WIDTH * self.dot) / 2;

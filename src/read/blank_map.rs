@@ -11,10 +11,13 @@ use crate::{Cell, Error};
 /// Whether the blanks in a character map are cells, rather than what parts them.
 pub(super) fn has_blank_cells<'a>(lines: impl Iterator<Item = Line<'a>> + Clone, options: &ReadOptions) -> bool {
     let mut symbols = lines.clone().flat_map(|line| line.text.chars());
-    // Dots are the floor, unless the rows are too uneven without their blanks. Then they are marks, such as Pacman's food.
+    // Dots are the floor, unless the rows under a solid wall are uneven without their blanks. Then they are marks, such
+    // as Pacman's food.
     let filled = |line: Line| line.text.chars().filter(|symbol| !symbol.is_whitespace()).count();
-    let first = lines.clone().next().map(filled);
-    let dots_are_floor = options.walls.is_empty() || lines.clone().all(|line| Some(filled(line)) == first);
+    let is_solid =
+        |line: &Line| line.text.trim().chars().all(|symbol| options.names(symbol) && !DOTS.contains(&symbol));
+    let top = lines.clone().next().filter(|line| !options.walls.is_empty() && is_solid(line));
+    let dots_are_floor = top.is_none_or(|top| lines.clone().all(|line| filled(line) == filled(top)));
     let rules_out = |symbol| {
         dots_are_floor && DOTS.contains(&symbol)
             || (SEPARATORS.contains(&symbol) || symbol == '"') && !options.names(symbol)

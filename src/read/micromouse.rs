@@ -1,5 +1,7 @@
 //! The files of micromouse simulators, which give the four walls of each cell. `y` counts upward.
 
+use std::collections::BTreeSet;
+
 use super::ends::{Defaults, Marks};
 use super::layout::Layout;
 use super::lines::{Line, Lines};
@@ -39,12 +41,12 @@ fn parse(line: &Line) -> Option<(usize, usize, u8)> {
     numbers.next().is_none().then_some((x, y, walls))
 }
 
-/// Its first lines have that form, and a coordinate that no matrix of 0s and 1s has.
+/// Its first lines have that form, name different cells, and have a coordinate that no matrix of 0s and 1s has.
 pub(super) fn is_num(lines: Lines, options: &ReadOptions) -> bool {
     const SAMPLE: usize = 5;
-    let cells: Option<Vec<_>> = lines.take(SAMPLE).map(|line| parse(&line)).collect();
+    let cells: Option<BTreeSet<_>> = lines.take(SAMPLE).map(|line| parse(&line).map(|(x, y, _)| (x, y))).collect();
     options.symbols().next().is_none()
-        && cells.is_some_and(|cells| cells.len() == SAMPLE && cells.iter().any(|&(x, y, _)| x.max(y) > 1))
+        && cells.is_some_and(|cells| cells.len() == SAMPLE && cells.iter().any(|&(x, y)| x.max(y) > 1))
 }
 
 pub(super) fn read_num(lines: Lines, options: &ReadOptions) -> Result<Layout, Error> {
@@ -84,12 +86,9 @@ fn lay_out(height: usize, width: usize, cells: &[u8], options: &ReadOptions) -> 
             (one, other, _) => Ok(one.or(other) == Some(true)),
         }
     };
-    let each = |rows: usize, cols: usize| (0..rows).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)));
     let floor = |cell: Cell| wall((cell.row.checked_sub(1).map(|row| Cell { row, ..cell }), SOUTH), (cell, NORTH));
     let side = |cell: Cell| wall((cell.col.checked_sub(1).map(|col| Cell { col, ..cell }), EAST), (cell, WEST));
-    let floors = each(height + 1, width).map(floor).collect::<Result<_, _>>()?;
-    let sides = each(height, width + 1).map(side).collect::<Result<_, _>>()?;
-    ThinWalls { floors, sides }.add_to(&mut maze);
+    ThinWalls::from_fn(height, width, floor, side)?.add_to(&mut maze);
     let marks = Marks::without_symbols(Vec::new(), Vec::new(), options);
     Ok(Layout { maze, walls: Vec::new(), marks, defaults: Defaults::Micromouse, open_either_way: None })
 }

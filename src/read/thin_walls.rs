@@ -13,6 +13,21 @@ pub(super) struct ThinWalls {
 }
 
 impl ThinWalls {
+    /// Asks whether a wall lies `above` and `left` of each cell, and of those just past the maze.
+    pub fn from_fn<E>(
+        height: usize,
+        width: usize,
+        above: impl Fn(Cell) -> Result<bool, E>,
+        left: impl Fn(Cell) -> Result<bool, E>,
+    ) -> Result<ThinWalls, E> {
+        let each =
+            |rows: usize, cols: usize| (0..rows).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)));
+        Ok(ThinWalls {
+            floors: each(height + 1, width).map(above).collect::<Result<_, _>>()?,
+            sides: each(height, width + 1).map(left).collect::<Result<_, _>>()?,
+        })
+    }
+
     /// Puts them into `maze`, and gives the gaps in their border.
     pub fn add_to(&self, maze: &mut Maze) -> Openings {
         let Maze { height, width, .. } = *maze;

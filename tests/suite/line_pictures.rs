@@ -152,6 +152,37 @@ fn what_the_lattice_does_not_explain_is_refused_with_its_place() {
 }
 
 #[test]
+fn pale_lines_are_read_or_refused_and_never_taken_for_floor() {
+    let maze = maze_of_lines(&mut Dice::new(1));
+    let inked = |ink: [u8; 3]| {
+        let mut image = Style::PLAIN.draw(&maze);
+        image.pixels_mut().filter(|pixel| pixel.0 == [0; 3]).for_each(|pixel| pixel.0 = ink);
+        read(&image)
+    };
+    assert!(matches!(inked([250; 3]), Err(Error::UnclearPicture { .. })));
+    assert_eq!(inked([255, 255, 0]), Ok(maze.clone()));
+}
+
+#[test]
+fn naming_the_ends_does_not_make_cells_of_the_pixels_between_lines() {
+    let mut image = Style { margin: 20, ..Style::PLAIN }.draw(&maze_of_lines(&mut Dice::new(1)));
+    let (width, height) = image.dimensions();
+    let is_on_edge = |x: u32, y: u32| x.min(y).min(width - 1 - x).min(height - 1 - y) < 2;
+    image.enumerate_pixels_mut().filter(|(x, y, _)| is_on_edge(*x, *y)).for_each(|(.., pixel)| pixel.0 = [0; 3]);
+    let (start, goals) = (Some(Cell::new(3, 3).into()), vec![Cell::new(5, 5).into()]);
+    let refusal = ratmaze::read(&encode(&image, ImageFormat::Png), &ReadOptions { start, goals, ..Default::default() });
+    assert!(refusal.is_err(), "{:?}", refusal.map(|it| it.maze.width()));
+}
+
+#[test]
+fn a_robot_map_saved_as_a_jpeg_is_refused() {
+    let is_free = |x: u32, y: u32| (10..20).contains(&x) && (10..20).contains(&y);
+    let map = RgbImage::from_fn(40, 40, |x, y| Rgb([if is_free(x, y) { 254 } else { 205 }; 3]));
+    let refusal = ratmaze::read(&encode(&map, ImageFormat::Jpeg), &ReadOptions::default());
+    assert!(refusal.is_err_and(|error| error.to_string().contains("robot's map")));
+}
+
+#[test]
 fn a_caption_and_a_solution_in_red_change_nothing() {
     let maze = maze_of_lines(&mut Dice::new(2));
     let mut image = Style { margin: 20, ..Style::PLAIN }.draw(&maze);
@@ -191,7 +222,7 @@ fn photographs_round_mazes_and_game_maps_are_no_lattices() {
     // Rooms of 12 pixels, with a door of one pixel in each wall.
     let rooms = RgbImage::from_fn(121, 121, |x, y| {
         let is_wall = |across: u32, along: u32| {
-            across % 12 == 0 && (across % 120 == 0 || along % 12 != 1 + (across + along / 12) % 11)
+            across.is_multiple_of(12) && (across.is_multiple_of(120) || along % 12 != 1 + (across + along / 12) % 11)
         };
         Rgb([if is_wall(x, y) || is_wall(y, x) { 0 } else { 255 }; 3])
     });

@@ -199,3 +199,14 @@ fn wall_symbols_that_run_together_are_refused() {
     assert!(read("S.#\n*.E\n", "#*").is_err_and(|error| error.to_string().contains("each wall symbol")));
     assert!(read("S..\n..E\n", "#").is_ok() && read("1 1\n1 1\n", "-1").is_ok());
 }
+
+#[test]
+fn a_near_miss_of_another_format_stays_what_it_is() {
+    let with_wall = ReadOptions { walls: vec!["#".into()], ..ReadOptions::default() };
+    assert!(ratmaze::read(b"S . . .\n. ##. .\n. . . G\n", &with_wall).is_err());
+    let stray_two = "1 1 1 1 1 1\n1 0 1 0 0 1\n1 2 1 1 0 1\n1 0 0 1 0 1\n1 1 1 1 1 1\n";
+    assert!(matches!(stray_two.parse::<Maze>(), Err(Error::UnknownSymbol { line: 3, .. })));
+    assert_eq!("P1 maze one\n1 1\n1 1\n".parse::<Maze>(), Ok(to_maze(&Grid::open(2, 2))));
+    let to_o = ReadOptions { goals: vec![ratmaze::End::Symbol("o".into())], ..ReadOptions::default() };
+    assert_eq!(ends("+---+---+\n| S     |\n+   +   +\n  o     |\n+---+---+\n", &to_o).unwrap().1, [Cell::new(1, 0)]);
+}

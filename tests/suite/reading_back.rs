@@ -41,6 +41,21 @@ fn png_at_every_size_of_cell() {
         let maze = maze(seed, [10, 160, 160, 700, 2200][seed as usize % 5]);
         let read = read(&Picture::new(&maze).png().unwrap());
         assert!(read.as_ref() == Ok(&maze), "seed {seed}: {} x {} {:?}", maze.height(), maze.width(), read.err());
+        let ends = ReadOptions {
+            start: Some(maze.start().into()),
+            goals: maze.goals().map(Into::into).collect(),
+            ..Default::default()
+        };
+        let read = ratmaze::read(&Picture::new(&maze).without_ends().png().unwrap(), &ends);
+        assert!(read.is_ok_and(|it| it.maze == maze), "seed {seed}, without ends");
+    }
+}
+
+#[test]
+fn a_frame_with_other_cells_than_those_of_draw_is_refused() {
+    for text in ["┌──────┐\n│S  #  │\n│     G│\n└──────┘", "┌───┐\n│ S │\n│ G │\n└───┘"]
+    {
+        assert!(read(text.as_bytes()).is_err_and(|error| error.to_string().contains("bare frame")), "{text}");
     }
 }
 

@@ -51,7 +51,13 @@ pub(super) fn read(lines: Lines) -> Result<Drawing, Error> {
         // With no wall inside, nothing else shows the size of a cell, so it is the one that `draw` writes.
         for line in &lines[top + 1..bottom] {
             for column in (left + 1..right).step_by(2) {
-                sheet.push_char(read_cell(std::slice::from_ref(line), column..right.min(column + 2))?, line.number)?;
+                if column + 1 == right || line.at(column + 1) != if line.at(column) == b'#' { b'#' } else { b' ' } {
+                    return Err(line.error(
+                        "inside a bare frame, a cell is two wall characters, or a blank or a mark and then a blank; \
+                         for one character to a cell, take the frame away and write open cells as dots",
+                    ));
+                }
+                sheet.push_char(read_cell(std::slice::from_ref(line), column..column + 2)?, line.number)?;
             }
             sheet.end_row(line.number)?;
         }

@@ -78,7 +78,8 @@ pub fn translate(lines: Lines, style: Style) -> Result<Vec<Strokes>, Error> {
     // `draw` shows a path in double lines, inside a frame of single ones.
     let has_double_walls = lines.peek().is_some_and(|line| line.text.contains(|symbol| ('═'..='╬').contains(&symbol)));
     let translate_line = |Line { number, text }| {
-        let (mut line, has_posts) = (Strokes { number, text, bytes: Vec::with_capacity(text.len()) }, has_posts(text));
+        let mut line = Strokes { number, text, bytes: Vec::with_capacity(text.len()) };
+        let has_posts = has_posts(text) && !text.contains('|');
         for (column, symbol) in text.chars().enumerate() {
             line.bytes.push(match symbol {
                 'o' if has_posts => POST,

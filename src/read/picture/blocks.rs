@@ -51,8 +51,11 @@ pub fn read(mut pixels: Pixels, wall: Option<Shade>, options: &ReadOptions) -> R
     } else if options.scale.is_none() && !is_as_it_is {
         check_each_pixel_is_a_cell(&pixels, &mask, &area, &maze, options)?;
     }
-    let defaults = Openings::of(&maze).entrances().unwrap_or(Defaults::OpenCorners);
-    let (marks, open_either_way) = (Marks::without_symbols(starts, goals, options), wall.is_none().then_some(marked));
+    let openings = Openings::of(&maze);
+    // With light walls, the cells are the same only if neither reading cuts off a margin.
+    let can_be_inverted = wall.is_none() && (is_as_it_is || (area == mask.whole() && !openings.is_closed()));
+    let defaults = openings.entrances().unwrap_or(Defaults::OpenCorners);
+    let (marks, open_either_way) = (Marks::without_symbols(starts, goals, options), can_be_inverted.then_some(marked));
     Ok(Layout { maze, walls: vec![shade.name().to_owned()], marks, defaults, open_either_way })
 }
 
@@ -182,11 +185,14 @@ fn check_each_pixel_is_a_cell(
     maze: &Maze,
     options: &ReadOptions,
 ) -> Result<(), Error> {
-    let is_fine = mask.fineness(true) >= FINE || mask.count(mask.whole()) == 0;
+    let is_fine = mask.fineness(true) >= FINE || pixels.is_blank();
     let is_a_maze = |blocks: Maze| {
         let walls = blocks.cells.iter().map(|flags| flags & OPEN == 0).collect();
+        // Where nearly all is wall, the corridors are more likely the lines of a maze with light walls.
+        let panel = mask.frame(0).unwrap_or_else(|| area.clone());
+        let has_floor = 4 * panel[0].len() * panel[1].len() >= 5 * mask.count(panel);
         blocks.cells.len() <= 32 * 32
-            || Mask { height: blocks.height, width: blocks.width, walls }.fineness(true) >= FINE
+            || (has_floor && Mask { height: blocks.height, width: blocks.width, walls }.fineness(true) >= FINE)
     };
     let open: Vec<u8> = if is_fine { Vec::new() } else { maze.cells.iter().map(|flags| flags & OPEN).collect() };
     let exact = (!is_fine).then(|| Scale::detect(&open, maze.width)).flatten();
@@ -196,11 +202,17 @@ fn check_each_pixel_is_a_cell(
     if !is_fine && let Some(scale) = exact.filter(explains).or_else(|| resized().filter(explains)) {
         return Err(Error::Enlarged { scale });
     }
-    // Whoever names both ends in a picture that has no cells of its own must mean pixels.
-    let names_ends = options.start.is_some() && !options.goals.is_empty();
-    let cause = if !pixels.tones.is_clear() {
+    // Whoever names both ends in a cave or a landscape must mean pixels. Among straight walls, they may mean cells.
+    let means_pixels = || options.start.is_some() && !options.goals.is_empty() && mask.is_ragged();
+    let cause = if pixels.tones.has_blurred_unmapped() {
+        "it looks like a robot's map whose unmapped grey was blurred in saving, as it is not in the PGM"
+    } else if !pixels.tones.is_clear() {
         "it has many shades, as a photograph does, and no lattice of lines inside a closed border"
-    } else if !(is_fine || names_ends || pixels.is_tiny()) {
+    } else if is_fine || pixels.is_within(64) {
+        return Ok(());
+    } else if mask.count(mask.whole()) == 0 {
+        "what is drawn in it is too faint to be a wall"
+    } else if !means_pixels() {
         "its corridors are many pixels wide, but its walls lie on no square lattice inside a closed border"
     } else {
         return Ok(());

@@ -53,7 +53,11 @@ pub fn decode(bytes: &[u8], given: Option<Format>) -> Result<Option<(Format, Pix
 /// The signatures of some formats are letters, with which the first row of a map may begin too.
 fn may_be_text(guess: ImageFormat, bytes: &[u8]) -> bool {
     match guess {
-        ImageFormat::Pnm => !bytes.get(2).is_some_and(u8::is_ascii_whitespace),
+        ImageFormat::Pnm => {
+            let header = bytes[2..].trim_ascii_start();
+            let has_size = header.starts_with(b"WIDTH") || matches!(header.first(), Some(b'#' | b'0'..=b'9'));
+            !(has_size && bytes[2].is_ascii_whitespace())
+        }
         _ => str::from_utf8(&bytes[..bytes.len().min(32)]).is_ok_and(|head| !head.contains('\0')),
     }
 }

@@ -1,5 +1,5 @@
-//! A picture that ratmaze has drawn: square cells in a frame, with a badge on each end. Only the mark of the start
-//! shows the size of a cell for certain, as a maze may have few walls or none.
+//! A picture that ratmaze has drawn: square cells in a frame, with a badge on each end. A maze may have few walls
+//! or none, so only the start's mark, or the bar that stands in for it, shows the size of a cell for certain.
 
 use super::mask::Mask;
 use super::pixels::{Hue, Pixels, Shade};
@@ -14,25 +14,30 @@ const MOST_INSET: usize = 8;
 /// `None` if it is no such picture.
 pub fn read(pixels: &Pixels, options: &ReadOptions) -> Option<Result<Layout, Error>> {
     pixels.places_of(Hue::DrawnStart).next()?;
-    pixels.places_of(Hue::DrawnGoal).next()?;
     let mask = Mask::new(pixels, Shade::Dark, 128);
     let unreadable =
         || Error::input("ratmaze reads its own picture back only if it shows the bare maze, with no path and no heat");
-    Some(bare_maze(pixels, &mask, options).ok_or_else(unreadable))
+    let layout = bare_maze(pixels, &mask, options);
+    // The start's colour alone may be chance.
+    (layout.is_some() || pixels.places_of(Hue::DrawnGoal).next().is_some()).then(|| layout.ok_or_else(unreadable))
 }
 
 fn bare_maze(pixels: &Pixels, mask: &Mask, options: &ReadOptions) -> Option<Layout> {
     let [rows, columns] = mask.frame(0)?;
     let mut badge = pixels.places_of(Hue::DrawnStart).filter(|[row, col]| rows.contains(row) && columns.contains(col));
-    let corner = badge.next()?;
-    let badge_side = badge.last().map_or(1, |[row, _]| row + 1 - corner[0]);
+    let corner = badge.next();
     // A cell that is too small for a letter has ticks in the margin, which are a fifth of their length wider each way.
+    // The bar of a maze without ends is such a tick, and too short to be wider.
     let ticked =
         pixels.places_of(Hue::DrawnStart).next().filter(|[row, _]| *row < rows.start).and_then(|[row, col]| {
             let length = (row..rows.start).take_while(|&row| pixels.hue(row, col) == Hue::DrawnStart).count();
             let width = (col..pixels.width).take_while(|&col| pixels.hue(row, col) == Hue::DrawnStart).count();
             width.checked_sub(2 * length / 5)
         });
+    let badge_side = match corner {
+        Some(corner) => badge.last().map_or(1, |[row, _]| row + 1 - corner[0]),
+        None => ticked.map(|side| side - (4 * (side / 12)).max(usize::from(side > 1))).filter(|&side| side > 0)?,
+    };
     let is_possible =
         |&side: &usize| ticked.map_or(side == badge_side + 4 * (side / 12) && side > badge_side, |it| it == side);
     let sides = (badge_side..=badge_side + MOST_INSET).rev().filter(is_possible);
@@ -41,7 +46,7 @@ fn bare_maze(pixels: &Pixels, mask: &Mask, options: &ReadOptions) -> Option<Layo
         let cells =
             |pixels: usize| pixels.checked_sub(2 * frame).filter(|it| it.is_multiple_of(side)).map(|it| it / side);
         let is_in_a_cell = |pixel: usize, first: usize| pixel.checked_sub(first).is_some_and(|it| it % side == inset);
-        if !is_in_a_cell(corner[0], top) || !is_in_a_cell(corner[1], left) {
+        if corner.is_some_and(|[row, col]| !is_in_a_cell(row, top) || !is_in_a_cell(col, left)) {
             return None;
         }
         let corner_of = |cell: Cell| (top + cell.row * side + inset, left + cell.col * side + inset);

@@ -75,16 +75,12 @@ impl<'a> Lattice<'a> {
 
     fn lay_out(&self, options: &ReadOptions) -> Result<Layout, String> {
         let ([height, width], [rows, columns]) = (self.sides(), &self.axes);
-        let each = |height: usize, width: usize| {
-            (0..height).flat_map(move |row| (0..width).map(move |col| Cell::new(row, col)))
-        };
-        let floors = each(height + 1, width).map(|cell| self.has_wall(cell, 0)).collect::<Result<_, _>>()?;
-        let sides = each(height, width + 1).map(|cell| self.has_wall(cell, 1)).collect::<Result<_, _>>()?;
+        let walls = ThinWalls::from_fn(height, width, |cell| self.has_wall(cell, 0), |cell| self.has_wall(cell, 1))?;
         let mut maze = Maze::from_fn(height, width, |_| true).map_err(|error| error.to_string())?;
-        let openings = ThinWalls { floors, sides }.add_to(&mut maze);
+        let openings = walls.add_to(&mut maze);
 
         let [starts, goals] = [self.marked(Hue::Green)?, self.marked(Hue::Red)?];
-        for cell in each(height, width) {
+        for cell in (0..height * width).map(|index| maze.cell_at(index)) {
             let inside = [rows.cell(cell.row), columns.cell(cell.col)];
             // Noise makes specks, and a stray line at least crosses the cell.
             let specks = if self.pixels.tones.is_flat { 0 } else { inside[0].len().min(inside[1].len()) / 3 };

@@ -73,6 +73,19 @@ impl Mask {
         (is_apart && Border::survey(rows.len(), columns.len(), is_open).is_walled()).then_some([rows, columns])
     }
 
+    /// Whether the outlines of its walls turn every few pixels, as those of a line-drawn maze do not.
+    pub fn is_ragged(&self) -> bool {
+        let (mut turns, mut outline) = (0, 0);
+        for row in 1..self.height {
+            for (above, own) in self.row(row - 1).array_windows::<2>().zip(self.row(row).array_windows::<2>()) {
+                let walls = above.iter().chain(own).filter(|&&wall| wall).count();
+                turns += walls % 2;
+                outline += usize::from(walls % 4 != 0);
+            }
+        }
+        4 * turns > outline
+    }
+
     /// The share of the gaps between walls, along some rows, that are one pixel wide. With `specks`, walls of one lone
     /// pixel count as such gaps too. Only a picture with a cell to a pixel has many.
     pub fn fineness(&self, specks: bool) -> f64 {

@@ -33,7 +33,8 @@ fn lay_out(pixels: Pixels, wall: Option<Shade>, options: &ReadOptions) -> Result
         }
         match lattice::read(&pixels, wall, options) {
             Some(Ok(layout)) => return Ok(layout),
-            Some(Err(cause)) if !pixels.is_tiny() => return Err(Error::UnclearPicture { cause }),
+            // A very small map may be nearly a lattice by chance.
+            Some(Err(cause)) if !pixels.is_within(32) => return Err(Error::UnclearPicture { cause }),
             _ => {}
         }
     }

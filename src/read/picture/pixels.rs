@@ -101,9 +101,16 @@ impl Pixels {
         }
     }
 
-    /// Whether it is too small to be anything but a cell to a pixel, if it is no perfect lattice.
-    pub fn is_tiny(&self) -> bool {
-        self.lumas.len() <= 64 * 64
+    /// Whether it has no more pixels than a square of this side.
+    pub fn is_within(&self, side: usize) -> bool {
+        self.lumas.len() <= side * side
+    }
+
+    /// Whether it has one shade, but for its marks.
+    pub fn is_blank(&self) -> bool {
+        let is_unmarked = |&(index, _): &(usize, &u8)| self.hues.get(index).is_none_or(|&hue| hue == Hue::None);
+        let mut lumas = self.lumas.iter().enumerate().filter(is_unmarked).map(|(_, luma)| luma);
+        lumas.next().is_none_or(|first| lumas.all(|luma| luma == first))
     }
 }
 
@@ -158,15 +165,23 @@ impl Tones {
         unmapped > 0.0 && white > 0.0 && self.shares[OCCUPIED] + unmapped + white >= 0.99
     }
 
+    /// Whether much of it is near that grey and some is near white, but noise has spread them.
+    pub fn has_blurred_unmapped(&self) -> bool {
+        let near = |luma: usize| self.shares[luma - 5..(luma + 6).min(256)].iter().sum::<f64>();
+        !self.is_flat && near(UNMAPPED.into()) >= 0.2 && near(FREE) > 0.0
+    }
+
     /// The luma that parts lines of `shade` from their paper. It is nearer to the paper, as smoothing spreads a thin
     /// line over two pixels. `None` if there is too little contrast.
     pub fn threshold_for_lines(&self, shade: Shade) -> Option<u8> {
-        const LEAST_CONTRAST: usize = 48;
+        // Noise can pass for pale lines, so those count only in flat colours, and where there are no stronger ones.
+        let least_contrasts = [48, 16].into_iter().take(1 + usize::from(self.is_flat));
         let flip = |luma: usize| if shade == Shade::Dark { luma } else { 255 - luma };
         let share = |luma: usize| self.shares[flip(luma)];
         let paper = (128..256).max_by_key(|&luma| share(luma).to_bits())?;
         // The darkest but for a few, which may be noise.
-        let inked = 0..paper - LEAST_CONTRAST;
+        let mut inks = least_contrasts.map(|contrast| 0..paper - contrast);
+        let inked = inks.find(|lumas| lumas.clone().any(|luma| share(luma) > 0.0))?;
         let mut left = inked.clone().map(share).sum::<f64>() / 10.0;
         let ink = inked.into_iter().find(|&luma| {
             left -= share(luma);
