@@ -78,10 +78,10 @@ impl Default for Options {
 }
 
 impl Options {
-    /// A lower [`memory`](Options::memory) is as good as this, as the program itself needs some.
+    /// A lower [`memory`](field@Options::memory) is as good as this, as the program itself needs some.
     pub const LEAST_MEMORY: u64 = 20_000_000;
 
-    /// [`Options::memory`], or else its default at this moment.
+    /// [`memory`](field@Options::memory), or else its default at this moment.
     pub fn memory_limit(&self) -> u64 {
         self.memory.unwrap_or_else(memory::default_limit)
     }
