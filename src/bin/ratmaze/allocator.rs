@@ -16,7 +16,7 @@ use crate::output::tell;
 
 /// What the process takes beside its allocations. The library allows a little more, so that its refusal, which knows
 /// the whole need, comes first.
-const PROGRAM_BYTES: u64 = 13_000_000;
+const PROGRAM_BYTES: u64 = 15_000_000;
 /// A thread adds to the total only in steps of this size, so that threads seldom share a cache line.
 const STEP_BYTES: i64 = 1 << 16;
 const LARGE_BYTES: usize = 2 << 20;

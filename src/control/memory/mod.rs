@@ -9,7 +9,7 @@ pub(crate) use available::default_limit;
 use crate::{Error, Options};
 
 /// The program's code, its stacks and the freed blocks that the allocator keeps for reuse, as measured.
-const PROGRAM_BYTES: f64 = 14e6;
+const PROGRAM_BYTES: f64 = 16e6;
 
 /// A limit, and the bytes that are held against it. Each step of a call adds what it is about to allocate, and passes
 /// the result on to the next. What a step frees is simply not passed on.

@@ -21,6 +21,7 @@ const GROUP_BYTES: f64 = 75.0;
 const SCRATCH_SLACK: f64 = 1.3;
 const THREAD_BYTES: f64 = 2e6;
 const KEPT_SLACK: f64 = 1.15;
+const HUGE_PAGE_BYTES: f64 = (2 << 20) as f64;
 /// Nanoseconds for a pass to find a block, and for the system to hand over a byte.
 const BLOCK_COST: f64 = 10.0;
 const FRESH_BYTE_COST: f64 = 0.5;
@@ -57,6 +58,8 @@ impl Plan<'_> {
         let maps = schedule.patterns * schedule.width as f64 * MAP_BYTES + schedule.groups * GROUP_BYTES;
         // A pass in reverse keeps every register, and the ways to finish each.
         let scratch = schedule.scratch_bytes * if self.question == Question::Heat { 8.0 } else { SCRATCH_SLACK };
+        // A large one lies on huge pages, the last of which it may hardly use.
+        let scratch = scratch + if 2.0 * scratch >= HUGE_PAGE_BYTES { HUGE_PAGE_BYTES } else { 0.0 };
         // The schedule of the residues is made from a copy of the tree.
         let copy = if std::ptr::eq(schedule, &work.schedule) { 0 } else { size_of_val(&work.tree.nodes[..]) };
         let engine = planning + copy as f64 + 2.4 * drafts as f64 + maps + self.threads as f64 * scratch;
