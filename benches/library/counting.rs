@@ -10,7 +10,9 @@ use crate::rivals::Board;
 
 pub fn frontier(criterion: &mut Criterion) {
     let mut group = Group::new(criterion, "frontier");
-    for case in [Case::open(10), Case::scatter(32, 25), Case::looped(199, 600), Case::scatter(512, 40)] {
+    let walled = [Case::scatter(32, 25), Case::looped(199, 600), Case::looped(299, 1500), Case::scatter(512, 40)];
+    let open = [Case::open(10), Case::one_wall(10), Case::one_wall(16), Case::strip(3, 20_000), Case::strip(8, 1000)];
+    for case in walled.into_iter().chain(open) {
         count(&mut group, &case, Engine::Frontier, 2);
     }
     for threads in [1, 2] {

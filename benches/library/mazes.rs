@@ -6,17 +6,30 @@ use ratmaze::{Cell, Maze, MazeKind, Options, UBig};
 
 const SEED: u64 = 1;
 
-/// A square maze, generated on first use so that a filtered run does not pay for the rest.
+/// A maze, generated on first use so that a filtered run does not pay for the rest.
 pub struct Case {
     pub name: String,
     pub side: usize,
+    /// Its rows are `side`, and its columns too unless it is a strip.
+    length: usize,
     kind: MazeKind,
+    /// One more.
+    wall: Option<Cell>,
     maze: OnceCell<Maze>,
 }
 
 impl Case {
     pub fn open(side: usize) -> Case {
         Case::new(format!("open-{side}"), MazeKind::Open, side)
+    }
+
+    /// The open square with one wall, which leaves it no symmetry.
+    pub fn one_wall(side: usize) -> Case {
+        Case { name: format!("one-wall-{side}"), wall: Some(Cell::new(side / 4, side * 5 / 8)), ..Case::open(side) }
+    }
+
+    pub fn strip(side: usize, length: usize) -> Case {
+        Case { name: format!("open-{side}x{length}"), length, ..Case::open(side) }
     }
 
     pub fn scatter(side: usize, percent: u8) -> Case {
@@ -33,22 +46,23 @@ impl Case {
     }
 
     fn new(name: String, kind: MazeKind, side: usize) -> Case {
-        Case { name, side, kind, maze: OnceCell::new() }
+        Case { name, side, length: side, kind, wall: None, maze: OnceCell::new() }
     }
 
     pub fn maze(&self) -> &Maze {
-        self.maze.get_or_init(|| ratmaze::generate(self.kind, self.side, self.side, SEED).unwrap())
+        self.maze.get_or_init(|| match self.wall {
+            None => ratmaze::generate(self.kind, self.side, self.length, SEED).unwrap(),
+            Some(wall) => Maze::from_fn(self.side, self.length, |cell| cell != wall).unwrap(),
+        })
     }
 
-    /// The published count of an open square. For another maze, that of its half turn, which has the same paths
-    /// backwards and gets another plan.
+    /// The published count of an open square. For another maze, that of its transpose, which gets another plan.
     pub fn expected_count(&self) -> UBig {
-        if self.kind == MazeKind::Open {
+        if self.kind == MazeKind::Open && self.wall.is_none() && self.length == self.side {
             return a007764(self.side).parse().unwrap();
         }
-        let last = self.side - 1;
-        let is_open = |cell: Cell| self.maze().is_open(Cell::new(last - cell.row, last - cell.col));
-        ratmaze::count(&Maze::from_fn(self.side, self.side, is_open).unwrap(), &Options::default()).unwrap()
+        let is_open = |cell: Cell| self.maze().is_open(Cell::new(cell.col, cell.row));
+        ratmaze::count(&Maze::from_fn(self.length, self.side, is_open).unwrap(), &Options::default()).unwrap()
     }
 
     pub fn expected_paths(&self) -> u64 {

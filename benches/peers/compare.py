@@ -37,6 +37,9 @@ class Maze:
         return f"{self.kind}-{self.side}" + ("" if self.amount is None else f"-{self.amount}")
 
     def generate(self, binary: Path) -> list[str]:
+        if self.kind == "one-wall":
+            wall = (self.side // 4, self.side * 5 // 8)
+            return ["".join("10"[(row, column) == wall] for column in range(self.side)) for row in range(self.side)]
         command = [str(binary), "generate", self.kind, f"{self.side}x{self.side}", f"--seed={SEED}"]
         if self.amount is not None:
             command += ["--wall-percent" if self.kind == "scatter" else "--openings", str(self.amount)]
@@ -140,6 +143,7 @@ class Comparison:
 def cases(comparison: Comparison) -> dict[str, Callable[[], None]]:
     groups = [
         ("open", comparison.open_grid, [Maze("open", side) for side in OPEN_SIDES]),
+        ("one-wall", comparison.few_walls, [Maze("one-wall", side) for side in OPEN_SIDES]),
         ("equal-memory", comparison.equal_memory, [Maze("open", side) for side in OPEN_SIDES[1:]]),
         ("few-walls", comparison.few_walls, [Maze("scatter", side, FEW_WALLS_PERCENT) for side in OPEN_SIDES]),
         ("walled", comparison.walled, list(WALLED)),

@@ -1,7 +1,7 @@
 //! Mazes in the oracle's model, made from bytes.
 
 use crate::Choices;
-use crate::grids::Dice;
+use crate::grids::{Dice, symmetrize};
 use crate::oracle::{Grid, Place};
 
 /// Random walls, then single ones flipped by all the bytes that are left, so choose the maze last.
@@ -14,6 +14,10 @@ pub fn choose(choices: &mut Choices, height: usize, width: usize) -> Grid {
     if choices.below(4) == 0 {
         (grid.start, grid.goals) = ((0, 0), vec![(height - 1, width - 1)]);
         (grid.open[0][0], grid.open[height - 1][width - 1]) = (true, true);
+    }
+    // So do congruent halves.
+    if let Some(mirrored) = choices.pick(&[None, None, None, None, Some(false), Some(true)]) {
+        symmetrize(&mut grid, mirrored);
     }
     while !choices.is_spent() {
         edit(choices, &mut grid);

@@ -5,13 +5,17 @@ use std::collections::BTreeSet;
 use ratmaze::{Engine, NoPath, Options, UBig};
 
 use crate::configurations::{self, with_engine};
-use crate::grids::{Dice, small_grid, to_maze};
-use crate::oracle::Grid;
+use crate::grids::{Dice, choose_filter, small_grid, symmetric_grid, to_maze, to_ruled_maze};
+use crate::oracle::{Filter, Grid};
 
 fn hold_to_oracle(mazes: u64, configurations: impl Fn(u64) -> Vec<Options>) {
+    hold_grids_to_oracle(mazes, small_grid, configurations);
+}
+
+fn hold_grids_to_oracle(mazes: u64, grid: fn(u64) -> Grid, configurations: impl Fn(u64) -> Vec<Options>) {
     let mut with_several_paths = 0;
     for seed in 0..mazes {
-        let grid = small_grid(seed);
+        let grid = grid(seed);
         let (maze, expected) = (to_maze(&grid), grid.count());
         with_several_paths += u64::from(expected > 1);
         for options in configurations(seed) {
@@ -39,6 +43,24 @@ fn dfs_agrees() {
 #[test]
 fn frontier_agrees() {
     hold_to_oracle(300, configurations::frontier);
+}
+
+#[test]
+fn frontier_agrees_where_pieces_are_congruent() {
+    hold_grids_to_oracle(150, symmetric_grid, configurations::frontier);
+}
+
+#[test]
+fn a_cell_that_must_be_visited_tells_congruent_pieces_apart() {
+    for seed in 0..150 {
+        let (grid, mut dice) = (symmetric_grid(seed), Dice::new(!seed));
+        let drawn = choose_filter(&grid, |bound| dice.below(bound));
+        let filter = Filter { min_length: 0, max_length: None, moves: "DLRU".into(), cover: seed % 5 == 0, ..drawn };
+        let (maze, expected) = (to_ruled_maze(&grid, &filter), grid.paths_under(&filter).len());
+        for options in configurations::frontier(seed).into_iter().step_by(3) {
+            assert_eq!(ratmaze::count(&maze, &options), Ok(expected.into()), "seed {seed}\n{grid:?}\n{options:?}");
+        }
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ratmaze::{Checkpoints, Engine, Error, Maze, Options, Rules, Tuning, UBig};
 
-use crate::grids::{Dice, open_maze, small_case, to_maze, to_ruled_maze};
+use crate::grids::{Dice, open_maze, small_case, symmetric_grid, to_maze, to_ruled_maze};
 
 fn fresh_directory(name: &str) -> PathBuf {
     let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("frontier-{name}"));
@@ -61,6 +61,14 @@ fn a_count_resumes_from_every_step_under_any_plan() {
 }
 
 #[test]
+fn a_count_whose_pieces_share_tables_resumes_from_every_step() {
+    for seed in 0..40 {
+        let grid = symmetric_grid(seed);
+        assert_eq!(count_in_steps(&to_maze(&grid), &fresh_directory("twins"), seed).0, grid.count().into(), "{seed}");
+    }
+}
+
+#[test]
 fn wider_mazes_resume_too() {
     for seed in 0..3 {
         let mut maze = to_maze(&Dice::new(seed).grid(8, 9, 3, 3));
@@ -93,20 +101,34 @@ fn every_damaged_byte_is_refused_and_left_alone() {
     }
 }
 
-/// The files in `tests/stored` are of format 1, and must open in every later release.
+/// The files in `tests/stored` must open in every later release. This one is of format 2.
+#[test]
+fn a_stored_checkpoint_with_twins_resumes() {
+    // The one table that stands for both halves has had its weights doubled.
+    assert_eq!(
+        resume_stored("twins", &open_maze(12, 12)),
+        Ok((4 * 182_413_291_514_248_049_241_470_885_236u128).into())
+    );
+}
+
+fn resume_stored(name: &str, maze: &Maze) -> Result<UBig, Error> {
+    let directory = fresh_directory(&format!("stored-{name}"));
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/frontier-{name}.checkpoint"));
+    fs::create_dir_all(&directory).unwrap();
+    fs::copy(stored, directory.join("count-frontier.checkpoint")).unwrap();
+    let checkpoints = Some(Checkpoints::new(&directory));
+    ratmaze::count(maze, &Options { checkpoints, ..restless(&directory, &mut Dice::new(0)) })
+}
+
+/// These are of format 1.
 #[test]
 fn stored_checkpoints_resume() {
     for (name, max_length, paths) in
         [("whole", None, 1_262_816u32), ("residue", None, 1_262_816), ("lengths", Some(14), 5_356)]
     {
-        let (directory, mut maze) = (fresh_directory("stored"), open_maze(6, 6));
+        let mut maze = open_maze(6, 6);
         maze.set_rules(&Rules { max_length, ..Rules::default() }).unwrap();
-        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/frontier-{name}.checkpoint"));
-        fs::create_dir_all(&directory).unwrap();
-        fs::copy(stored, directory.join("count-frontier.checkpoint")).unwrap();
         // One table in each has had its weights doubled, so a count that began anew would not give this.
-        let options =
-            Options { checkpoints: Some(Checkpoints::new(&directory)), ..restless(&directory, &mut Dice::new(0)) };
-        assert_eq!(ratmaze::count(&maze, &options), Ok((2 * paths).into()), "{name}");
+        assert_eq!(resume_stored(name, &maze), Ok((2 * paths).into()), "{name}");
     }
 }

@@ -50,6 +50,39 @@ pub fn small_grid(seed: u64) -> Grid {
     dice.grid(height, width, on_cells, walls - on_cells)
 }
 
+/// Gives the bottom half of a maze the walls of the top half, turned or `mirrored`, and the start's image as its goal.
+pub fn symmetrize(grid: &mut Grid, mirrored: bool) {
+    let (height, width) = (grid.height(), grid.width());
+    let image = |(row, col): Place| (height - 1 - row, if mirrored { col } else { width - 1 - col });
+    for (row, col) in (0..height).flat_map(|row| (0..width).map(move |col| (row, col))) {
+        let (other_row, other_col) = image((row, col));
+        grid.open[other_row][other_col] = grid.open[row][col];
+    }
+    let upper = grid.walls.iter().filter(|(one, other)| one.0 + other.0 < height);
+    grid.walls = upper
+        .flat_map(|&(one, other)| [(one, other), (image(one).min(image(other)), image(one).max(image(other)))])
+        .collect();
+    grid.goals = vec![image(grid.start)];
+}
+
+/// A maze within the oracle's reach whose halves are congruent. Every third has one more wall, which spoils that.
+pub fn symmetric_grid(seed: u64) -> Grid {
+    let mut dice = Dice::new(seed);
+    let (height, width) = (4 + dice.below(5), 3 + dice.below(3));
+    let mut grid =
+        dice.grid(height, width, (height * width).saturating_sub(22) / 2, (height * width).saturating_sub(24));
+    if dice.below(4) != 0 {
+        grid.start = (0, dice.below(width));
+        grid.open[0][grid.start.1] = true;
+    }
+    symmetrize(&mut grid, dice.below(3) == 0);
+    if seed.is_multiple_of(3) {
+        let (row, col) = (dice.below(height - 1), dice.below(width));
+        grid.walls.insert(((row, col), (row + 1, col)));
+    }
+    grid
+}
+
 pub fn to_maze(grid: &Grid) -> Maze {
     let cell = |(row, col): Place| Cell::new(row, col);
     let mut maze = Maze::from_fn(grid.height(), grid.width(), |cell| grid.open[cell.row][cell.col]).unwrap();

@@ -16,7 +16,8 @@ use crate::{Error, Monitor};
 pub(crate) use codec::{Reader, Writer};
 
 const MAGIC: &[u8; 16] = b"ratmaze progress";
-const VERSION: u64 = 1;
+/// Each format only adds to the one before it, so one reader serves them all.
+const VERSION: u64 = 2;
 
 /// Where a count keeps its progress, so that the same call resumes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -102,7 +103,7 @@ impl Checkpoint {
             return Err(refusal(&self.file, "is not a checkpoint, or is damaged"));
         }
         let version = reader.number()?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(refusal(
                 &self.file,
                 format!("is damaged, or has format {version}, which needs a later ratmaze"),

@@ -116,8 +116,13 @@ impl Plan<'_> {
             }
             // A checkpoint outlives the scramble that drew its factors.
             let scramble = if progress.checkpoint.is_some() { 0 } else { self.settings.scramble };
-            let weights = Exact::inflated(scramble, work.network.links.len());
-            let read = |top: &Table<Exact>| Exact::number(top.weight(0, 0)).div_rem(weights.inflation());
+            // A twin's table has its original's factors, and those may be a few more or fewer than its own.
+            let (links, taken) = (work.network.links.len(), work.schedule.links_taken());
+            let weights = match work.schedule.congruences[..] {
+                [] => Exact::inflated(scramble, links),
+                _ => Exact::evenly_inflated(scramble, links.max(taken)),
+            };
+            let read = |top: &Table<Exact>| Exact::number(top.weight(0, 0)).div_rem(weights.inflation(taken));
             let undo_progress = self.monitor.undo_point();
             match self.run_round(&weights, Round::Whole, &work.schedule, 1.0, progress, read) {
                 Ok((count, remainder)) => {
@@ -165,7 +170,7 @@ impl Plan<'_> {
     }
 
     fn residue<W: Residues>(&self, prime: u64, share: f64, progress: &mut Progress) -> Result<u64, Error> {
-        let (weights, schedule) = (W::new(prime), self.work()?.narrow_schedule(&self.settings));
+        let (weights, schedule) = (W::new(prime), self.fastest_round(self.work()?, 8 * size_of::<W::Lane>() as u32));
         self.run_round(&weights, Round::Residue { prime }, schedule, share, progress, |top| {
             weights.residue(top.weight(0, 0))
         })
@@ -190,12 +195,12 @@ impl Plan<'_> {
         let contraction = match progress.saved.take().filter(|saved| saved.0 == round) {
             None => Contraction::new(&run, schedule, Leaves::Links(&self.work()?.network.links), share),
             Some((_, mut reader)) => {
-                let (mut forest, leaves) = run.restore(&mut reader)?;
-                let tops = forest.tops();
+                let (forest, leaves) = run.restore(&mut reader)?;
+                let (mut tree, outline) = forest.finish();
                 if matches!(round, Round::Residue { .. }) {
-                    forest.tree.narrow(&tops);
+                    tree.narrow(&outline);
                 }
-                rest = Schedule::new(&forest.tree, &tops, &self.settings, Question::Count);
+                rest = Schedule::new(&tree, &outline, &self.settings, Question::Count, schedule.is_roomy);
                 let left = (rest.cost / schedule.cost.max(1.0)).min(1.0);
                 self.monitor.advance(share * (1.0 - left));
                 Contraction::new(&run, &rest, leaves, share * left)

@@ -58,15 +58,22 @@ impl Plan<'_> {
         let maps = schedule.patterns * schedule.width as f64 * MAP_BYTES + schedule.groups * GROUP_BYTES;
         // A pass in reverse keeps every register, and the ways to finish each.
         let scratch = schedule.scratch_bytes * if self.question == Question::Heat { 8.0 } else { SCRATCH_SLACK };
+        let scratch = scratch.max(schedule.join_bytes);
         // A large one lies on huge pages, the last of which it may hardly use.
         let scratch = scratch + if 2.0 * scratch >= HUGE_PAGE_BYTES { HUGE_PAGE_BYTES } else { 0.0 };
         // The schedule of the residues is made from a copy of the tree.
-        let copy = if std::ptr::eq(schedule, &work.schedule) { 0 } else { size_of_val(&work.tree.nodes[..]) };
+        let is_narrow = work.narrow_schedules.get().into_iter().flatten().any(|narrow| std::ptr::eq(narrow, schedule));
+        let copy = if is_narrow { size_of_val(&work.tree.nodes[..]) } else { 0 };
         let engine = planning + copy as f64 + 2.4 * drafts as f64 + maps + self.threads as f64 * scratch;
         // A tiny count gives its threads no time to take much.
         let small_joins: f64 = schedule.tasks.iter().map(|task| task.quiet_cost).sum();
         let for_each_thread = |bytes: f64, cost: f64| (bytes * self.threads as f64).min(cost / 2.0);
-        engine + for_each_thread(THREAD_BYTES, schedule.cost) + for_each_thread(MOST_RECIPE_BYTES as f64, small_joins)
+        // In reverse, even the scratch table of a small pass takes a huge page, and there is more time to fill it.
+        let (thread_bytes, cost) = match self.question {
+            Question::Heat => (THREAD_BYTES + HUGE_PAGE_BYTES, 8.0 * schedule.cost),
+            _ => (THREAD_BYTES, schedule.cost),
+        };
+        engine + for_each_thread(thread_bytes, cost) + for_each_thread(MOST_RECIPE_BYTES as f64, small_joins)
     }
 
     /// With all but the tables of `schedule` held.
@@ -75,7 +82,7 @@ impl Plan<'_> {
     }
 
     /// Without residues.
-    pub(super) fn whole_table_bytes(&self, Work { schedule, polynomial, .. }: &Work, threads: usize) -> f64 {
+    pub(super) fn whole_table_bytes(&self, Work { polynomial, .. }: &Work, schedule: &Schedule, threads: usize) -> f64 {
         match self.question {
             Question::Count | Question::Lengths => schedule.peak_bytes(threads),
             Question::Shortest | Question::Longest if polynomial.is_none() => schedule.kept_bytes / 2.0,
@@ -87,20 +94,32 @@ impl Plan<'_> {
         }
     }
 
-    pub(super) fn forecast_whole(&self, work: &Work) -> Forecast {
-        let (schedule, tables) = (&work.schedule, self.whole_table_bytes(work, self.threads));
-        let fresh = self.whole_table_bytes(work, 1) * FRESH_BYTE_COST;
+    pub(super) fn forecast_whole(&self, work: &Work, schedule: &Schedule) -> Forecast {
+        let tables = self.whole_table_bytes(work, schedule, self.threads);
+        let fresh = self.whole_table_bytes(work, schedule, 1) * FRESH_BYTE_COST;
         let seconds = (work.tree.work + schedule.cost + schedule.blocks * BLOCK_COST + fresh) * 1e-9;
         let drawn = if self.question.goes_back() { drawn_bytes(self.maze) } else { 0.0 };
         let bytes = self.memory.peak_with(self.overhead_bytes(work, schedule) + tables + drawn);
         Forecast::new(schedule.width, seconds, bytes, false)
     }
 
-    fn forecast_rounds(&self, work: &Work, bits: u32, rounds: usize) -> Forecast {
-        let (schedule, scale) = (work.narrow_schedule(&self.settings), f64::from(bits) / 64.0);
-        // A sweep moves narrower weights faster, but a join takes them one at a time.
+    /// For residues of so many bits, the fastest schedule that fits or, if none does, the smallest.
+    pub(super) fn fastest_round<'w>(&'w self, work: &'w Work, bits: u32) -> &'w Schedule {
+        let rank = |schedule: &&Schedule| {
+            let forecast = self.forecast_rounds(work, schedule, bits, 1);
+            // Positive floats sort as their bits do.
+            if forecast.fits(self.memory) { (0, forecast.seconds.to_bits()) } else { (1, forecast.bytes.to_bits()) }
+        };
+        work.narrow_schedules(&self.settings).iter().min_by_key(rank).expect("there is an outline")
+    }
+
+    fn forecast_rounds(&self, work: &Work, schedule: &Schedule, bits: u32, rounds: usize) -> Forecast {
+        let scale = f64::from(bits) / 64.0;
+        // Narrower weights go more to a vector, but their blocks take as long to find.
         let sweeps: f64 = schedule.passes.iter().map(|pass| pass.cost).sum();
-        let round = schedule.cost - sweeps + sweeps * (0.2 + 0.45 * scale) + schedule.blocks * BLOCK_COST;
+        let round = (schedule.cost - sweeps) * (0.2 + 0.6 * scale)
+            + sweeps * (0.12 + 0.45 * scale)
+            + schedule.blocks * BLOCK_COST;
         let seconds = (work.tree.work + round * rounds as f64) * 1e-9;
         let bytes =
             self.memory.peak_with(self.overhead_bytes(work, schedule) + scale * schedule.peak_bytes(self.threads));
@@ -123,7 +142,10 @@ impl Plan<'_> {
         let sizes = RESIDUE_BITS.into_iter().filter(|&bits| self.settings.residue_bits.is_none_or(|only| only == bits));
         sizes.filter_map(move |bits| {
             let (work, primes) = (work?, share.missing_primes(known, wanted, bits)?);
-            Some(Rounds { forecast: self.forecast_rounds(work, bits, primes.len()), primes })
+            Some(Rounds {
+                forecast: self.forecast_rounds(work, self.fastest_round(work, bits), bits, primes.len()),
+                primes,
+            })
         })
     }
 

@@ -27,7 +27,8 @@ use crate::prune::Ready;
 use crate::{Error, Maze, Monitor, Options};
 use contract::Caches;
 use network::Network;
-use plan::{Hopeless, Limits, Need, Planned, Top, Tree};
+use plan::cost::Prices;
+use plan::{Hopeless, Limits, Need, Outline, Planned, Tree};
 use schedule::Schedule;
 use settings::Settings;
 use weights::{Bounded, Polynomial};
@@ -62,12 +63,14 @@ pub(crate) struct Plan<'a> {
 struct Work {
     network: Network,
     tree: Tree,
-    tops: Vec<Top>,
+    /// The fastest for whole numbers first.
+    outlines: Vec<Outline>,
+    /// For whole numbers: that of the first outline that fits.
     schedule: Schedule,
     /// The weights, if they must tell lengths apart.
     polynomial: Option<Polynomial>,
     is_pruned: bool,
-    narrow_schedule: OnceLock<Schedule>,
+    narrow_schedules: OnceLock<Vec<Schedule>>,
     count_bits: OnceLock<usize>,
 }
 
@@ -115,6 +118,11 @@ impl<'a> Plan<'a> {
                 _ if question.goes_back() => Need::EveryTable,
                 _ => Need::WholeNumbers,
             },
+            prices: match question {
+                Question::Count if polynomial.is_none() && plan.settings.multiplies_vectors() => Prices::Vector,
+                Question::Count if polynomial.is_none() => Prices::Scalar,
+                _ => Prices::Slow,
+            },
             monitor,
         };
         let Planned { mut tree, tops, is_cut_short } = match plan::plan(&network, limits, plan.settings.scramble)? {
@@ -124,23 +132,38 @@ impl<'a> Plan<'a> {
                 return Ok(Plan { whole, ..plan });
             }
         };
+        let mut outlines = vec![Outline { tops, ..Outline::default() }];
+        let tops = &outlines[0].tops;
         match (polynomial, question) {
             (Some(weights), _) => {
                 let (per_move, most) = (64 * weights.limbs_per_move, 64 * weights.longest_stride());
                 // A path can use all but about one link of each face.
                 tree.reweigh(
-                    &tops,
+                    tops,
                     |link| network.links[link as usize].moves as f32,
                     |piece, moves| (piece.bits + per_move as f32 * (moves - piece.faces())).min(most as f32),
                 );
             }
-            (None, Question::Count | Question::Sample) => {}
-            (None, _) => tree.narrow(&tops),
+            (None, Question::Count) => {
+                let shortened = plan::shortened(&mut tree, tops, &network, plan.settings.scramble);
+                outlines.splice(..0, shortened);
+            }
+            (None, Question::Sample) => {}
+            (None, _) => tree.narrow(&outlines[0]),
         }
-        let (schedule, is_pruned) = (Schedule::new(&tree, &tops, &plan.settings, question), gates.is_some());
-        let (narrow_schedule, count_bits) = Default::default();
-        let work = Work { network, tree, tops, schedule, polynomial, is_pruned, narrow_schedule, count_bits };
-        let whole = Forecast { provisional: is_cut_short, ..plan.forecast_whole(&work) };
+        let (schedule, is_pruned) =
+            (Schedule::new(&tree, &outlines[0], &plan.settings, question, false), gates.is_some());
+        let (narrow_schedules, count_bits) = Default::default();
+        let mut work = Work { network, tree, outlines, schedule, polynomial, is_pruned, narrow_schedules, count_bits };
+        let mut whole = plan.forecast_whole(&work, &work.schedule);
+        if let Some(outline) = work.outlines.get(1).filter(|_| !whole.fits(memory)) {
+            let schedule = Schedule::new(&work.tree, outline, &plan.settings, question, false);
+            let forecast = plan.forecast_whole(&work, &schedule);
+            if forecast.bytes < whole.bytes {
+                (work.schedule, whole) = (schedule, forecast);
+            }
+        }
+        let whole = Forecast { provisional: is_cut_short, ..whole };
         Ok(Plan { whole, work: (whole.width <= pattern::MAX_ENDS).then_some(work), ..plan })
     }
 
@@ -150,7 +173,7 @@ impl<'a> Plan<'a> {
 
     /// Infinite if there is no plan. Unlike the forecast, it is the same on every machine.
     pub fn table_bytes_anywhere(&self) -> f64 {
-        self.work.as_ref().map_or(f64::INFINITY, |work| self.whole_table_bytes(work, 1))
+        self.work.as_ref().map_or(f64::INFINITY, |work| self.whole_table_bytes(work, &work.schedule, 1))
     }
 
     /// Refuses with [`Error::Memory`] if the plan needs more than its memory.
@@ -168,12 +191,21 @@ impl<'a> Plan<'a> {
 }
 
 impl Work {
-    /// For weights of one limb or less.
-    fn narrow_schedule(&self, settings: &Settings) -> &Schedule {
-        self.narrow_schedule.get_or_init(|| {
-            let mut tree = self.tree.clone();
-            tree.narrow(&self.tops);
-            Schedule::new(&tree, &self.tops, settings, Question::Count)
+    /// The choices for weights of one limb or less.
+    fn narrow_schedules(&self, settings: &Settings) -> &[Schedule] {
+        self.narrow_schedules.get_or_init(|| {
+            let (mut tree, mut schedules) = (self.tree.clone(), Vec::new());
+            for outline in &self.outlines {
+                tree.narrow(outline);
+                let schedule = |is_roomy| Schedule::new(&tree, outline, settings, Question::Count, is_roomy);
+                if schedules.push_mut(schedule(false)).widest_states > schedule::ROOMY_STATES {
+                    schedules.push(schedule(true));
+                }
+            }
+            schedules
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -50,6 +50,8 @@ pub enum Change {
     Spring(u8),
     /// Makes this end the first.
     Rotate(u8),
+    /// Reverses the order of the ends.
+    Reflect,
 }
 
 impl Change {
@@ -59,7 +61,7 @@ impl Change {
             Change::Cup(_) => ends + 2,
             Change::Stop(_) => ends - 1,
             Change::Spring(_) => ends + 1,
-            Change::Rotate(_) => ends,
+            Change::Rotate(_) | Change::Reflect => ends,
         }
     }
 }
@@ -133,13 +135,21 @@ impl Brackets {
                 turned.rotate_left(at);
                 self.0 = turned;
             }
+            Change::Reflect => {
+                let mirrored = |&symbol: &Symbol| match symbol {
+                    OPENING => CLOSING,
+                    CLOSING => OPENING,
+                    other => other,
+                };
+                self.0 = self.0.iter().rev().map(mirrored).collect();
+            }
         }
         Some(self)
     }
 }
 
 const PLACES: usize = MAX_ENDS + 1;
-const CHANGES: usize = 5;
+const CHANGES: usize = 6;
 
 /// A map as a list of patterns and what they become, without the dead ones, so that a loop over it never branches.
 pub struct Moves {
@@ -169,6 +179,7 @@ impl Maps {
             Change::Stop(at) => (2, at),
             Change::Spring(at) => (3, at),
             Change::Rotate(at) => (4, at),
+            Change::Reflect => (5, 0),
         };
         let forms = self.0[ends].get_or_init(|| (0..CHANGES * (ends + 2)).map(|_| Forms::default()).collect());
         &forms[usize::from(at) * CHANGES + kind]

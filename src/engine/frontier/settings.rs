@@ -11,8 +11,6 @@ pub struct Settings {
     pub cache_bytes: usize,
     /// A pass over fewer lanes is over before another worker could wake.
     pub parallel_lanes: usize,
-    /// With fewer keys of its own, the larger table of a join is too little to share out by them.
-    pub few_keys: usize,
     /// Nanoseconds of work that are worth a task.
     pub task_cost: f64,
     /// Nonzero: plans, methods and windows are drawn from this seed, and weights are inflated.
@@ -33,7 +31,6 @@ impl Settings {
                 level,
                 cache_bytes: 400 << 10,
                 parallel_lanes: 1 << 15,
-                few_keys: 32,
                 task_cost: 1e5,
                 scramble,
                 residue_bits: tuning.residue_bits,
@@ -47,7 +44,6 @@ impl Settings {
             level,
             cache_bytes: 1 << random.below(20),
             parallel_lanes: random.below(64),
-            few_keys: 1 << random.below(8),
             task_cost: (1 << random.below(16)) as f64,
             scramble,
             residue_bits: tuning.residue_bits,
@@ -55,6 +51,14 @@ impl Settings {
             cancels_at_save: tuning.cancels_at_save,
             slice_cost: (1 << (6 + random.below(12))) as f64,
         }
+    }
+
+    /// Whether joins by blocks can multiply whole numbers in vectors.
+    pub fn multiplies_vectors(&self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.level.as_avx512().is_some();
+        #[cfg(not(target_arch = "x86_64"))]
+        false
     }
 }
 

@@ -8,7 +8,7 @@ use crate::engine::frontier::boundary::{Census, Digit, END, FarEnd, Slot};
 use crate::engine::frontier::pattern;
 
 /// Some slots' share of a key. The shares of disjoint slots add up.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
     /// Two mixed-radix numbers, one in each half, so that the tables they index stay small.
     index: u64,
@@ -32,9 +32,26 @@ impl Key {
     }
 }
 
-/// For each slot, which of the layout's digits holds it. Tables with one census have the same digits,
-/// so a sweep can reuse a table's memory by giving the digits of old slots to new ones.
-pub type Seating = SmallVec<[u8; 16]>;
+/// Tables with one census have the same digits, so a sweep can reuse a table's memory by giving the digits of old
+/// slots to new ones.
+#[derive(Clone)]
+pub struct Seating {
+    /// That of the layout's digits. A slot may have a digit with more values than it needs.
+    pub census: Census,
+    /// For each slot, which of them holds it.
+    pub seats: SmallVec<[u8; 16]>,
+}
+
+impl Seating {
+    /// The values of the digit that holds a slot.
+    pub fn radix(&self, position: usize) -> usize {
+        match usize::from(self.seats[position]) {
+            seat if seat < self.census.binary => 2,
+            seat if seat < self.census.binary + self.census.ternary => 3,
+            _ => 1,
+        }
+    }
+}
 
 pub struct Layout {
     pub far_end: FarEnd,
@@ -57,7 +74,7 @@ pub fn plain_seating(slots: &[Slot]) -> Seating {
         *next += 1;
         *next as u8 - 1
     };
-    slots.iter().map(seat).collect()
+    Seating { census, seats: slots.iter().map(seat).collect() }
 }
 
 /// The number of ends at each mixed-radix index.
@@ -81,7 +98,7 @@ pub fn block_len(far_end: FarEnd, ends: usize) -> usize {
 
 impl Layout {
     pub fn new(slots: &[Slot], seating: Option<&Seating>, far_end: FarEnd) -> Layout {
-        let census = Census::of(slots);
+        let Seating { census, seats } = seating.cloned().unwrap_or_else(|| plain_seating(slots));
         let radices: Vec<usize> = [vec![2; census.binary], vec![3; census.ternary]].concat();
         let (low_radices, high_radices) = radices.split_at(radices.len() / 2);
         let low_ends = end_counts(low_radices);
@@ -107,9 +124,8 @@ impl Layout {
             Some(seat) if seat < high_radices.len() => (high_radices[..seat].iter().product::<usize>() as u64) << 32,
             Some(_) => 0,
         };
-        let seating = seating.cloned().unwrap_or_else(|| plain_seating(slots));
         let keys_of = |(position, slot): (usize, &Slot)| {
-            let unit = unit(seating[position].into());
+            let unit = unit(seats[position].into());
             [0, 1, 2].map(|digit| {
                 let key = Key { index: unit * u64::from(digit), ends: u32::from(digit == END) << position };
                 slot.kind().digits().contains(&digit).then_some(key)
@@ -140,6 +156,13 @@ impl Layout {
         keys
     }
 
+    /// As [`Layout::keys`], in two short lists: each key is one of the first plus one of the second.
+    pub fn half_keys(&self, positions: impl IntoIterator<Item = usize>) -> [Vec<Key>; 2] {
+        let positions: SmallVec<[usize; 32]> = positions.into_iter().collect();
+        let (low, high) = positions.split_at(positions.len() / 2);
+        [low, high].map(|half| self.keys(half.iter().copied()))
+    }
+
     pub fn slots(&self) -> usize {
         self.keys.len()
     }
@@ -159,12 +182,6 @@ impl Layout {
             }
         };
         (self.keys.iter().map(digit), state - first - row[low])
-    }
-
-    /// The states of the block that holds `state`.
-    pub fn block_of(&self, state: usize) -> std::ops::Range<usize> {
-        let (digits, pattern) = self.locate(state);
-        state - pattern..state - pattern + block_len(self.far_end, digits.filter(|&digit| digit == END).count())
     }
 
     /// The first state of a whole key's block.

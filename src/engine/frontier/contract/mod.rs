@@ -11,6 +11,8 @@ mod sweep;
 mod table;
 mod tasks;
 mod trace;
+mod twin;
+mod vectors;
 
 use std::sync::{Mutex, MutexGuard};
 

@@ -15,7 +15,7 @@ use crate::Error;
 use crate::control::checkpoint::{Reader, Writer};
 use crate::engine::frontier::boundary::{Boundary, Duty, FarEnd, Slot};
 use crate::engine::frontier::pattern::MAX_ENDS;
-use crate::engine::frontier::plan::{Forest, Id, Made};
+use crate::engine::frontier::plan::{Congruence, Forest, Id, Made};
 use crate::engine::frontier::schedule::Op;
 use crate::engine::frontier::weights::Weights;
 
@@ -25,6 +25,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "lanes are saved as they l
 const END: u64 = 0;
 const TABLE: u64 = 1;
 const JOIN: u64 = 2;
+const TWIN: u64 = 3;
 
 const DUTIES: [Duty; 3] = [Duty::Free, Duty::Visit, Duty::Terminal];
 
@@ -49,6 +50,10 @@ impl<W: Weights> Contraction<'_, '_, W> {
                         }
                     },
                     Op::Task(other) => results[other as usize].expect("a task comes after its inputs"),
+                    Op::Twin { task, congruence } => records.twin(
+                        results[task as usize].expect("a task comes after its inputs"),
+                        &self.schedule.congruences[congruence as usize],
+                    )?,
                     Op::SmallJoin | Op::Join { .. } => records.join(pop(&mut stack), pop(&mut stack))?,
                     Op::Pass(index) => {
                         let links = stack.split_off(stack.len() - self.schedule.passes[index as usize].links);
@@ -81,6 +86,13 @@ impl Records<'_> {
         [one, other].into_iter().try_for_each(|input| self.writer.number(input)).map(|()| record)
     }
 
+    fn twin(&mut self, original: u64, Congruence { slots, is_mirrored }: &Congruence) -> io::Result<u64> {
+        let record = self.next(TWIN)?;
+        [original, (*is_mirrored).into()].into_iter().try_for_each(|number| self.writer.number(number))?;
+        write_slots(self.writer, slots.iter().map(|pair| pair[0]))?;
+        write_slots(self.writer, slots.iter().map(|pair| pair[1])).map(|()| record)
+    }
+
     fn table<W: Weights>(&mut self, table: &Table<W>) -> io::Result<u64> {
         let record = self.next(TABLE)?;
         write_table(self.writer, table).map(|()| record)
@@ -93,20 +105,34 @@ fn each_block<E>(
     [stride, spacing]: [usize; 2],
     mut visit: impl FnMut(Range<usize>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (low, high) = (layout.keys(0..layout.slots() / 2), layout.keys(layout.slots() / 2..layout.slots()));
+    let [low, high] = layout.half_keys(0..layout.slots());
     high.into_iter().flat_map(|high| low.iter().map(move |&low| low + high)).try_for_each(|key| {
         let start = layout.first_state(key) * spacing;
         visit(start..start + block_len(layout.far_end, key.end_count()) * stride)
     })
 }
 
-fn write_table<W: Weights>(writer: &mut Writer, table: &Table<W>) -> io::Result<()> {
-    writer.number(table.boundary.len() as u64)?;
-    for slot in &table.boundary {
+fn write_slots(writer: &mut Writer, mut slots: impl ExactSizeIterator<Item = Slot>) -> io::Result<()> {
+    writer.number(slots.len() as u64)?;
+    slots.try_for_each(|slot| {
         let duty = DUTIES.iter().take_while(|&&duty| duty != slot.duty).count() as u8;
         writer.bytes(&slot.junction.to_le_bytes())?;
-        writer.bytes(&[slot.first, slot.inside, slot.degree, duty])?;
-    }
+        writer.bytes(&[slot.first, slot.inside, slot.degree, duty])
+    })
+}
+
+fn read_slots(reader: &mut Reader) -> Result<Boundary, Error> {
+    let slots: usize = reader.small()?;
+    let slot = |_| {
+        let [junction @ .., first, inside, degree, duty] = reader.number()?.to_le_bytes();
+        let duty = DUTIES.get(usize::from(duty)).filter(|_| slots <= MAX_ENDS && 0 < inside && inside < degree);
+        Ok(Slot { junction: u32::from_le_bytes(junction), first, inside, degree, duty: *duty.ok_or(reader.damaged())? })
+    };
+    (0..slots).map(slot).collect()
+}
+
+fn write_table<W: Weights>(writer: &mut Writer, table: &Table<W>) -> io::Result<()> {
+    write_slots(writer, table.boundary.iter().copied())?;
     let numbers = [table.exits.into(), table.stage_exits.into(), table.bits, table.stride as u64, table.spacing as u64];
     numbers.into_iter().try_for_each(|number| writer.number(number))?;
     each_block(&table.layout(), [table.stride, table.spacing], |block| {
@@ -135,6 +161,12 @@ impl<W: Weights> Run<'_, W> {
                     forest.add_join(inputs).ok_or_else(|| reader.damaged())?;
                     None
                 }
+                TWIN => {
+                    let (original, is_mirrored) = (reader.small()?, reader.number()? == 1);
+                    let slots = read_slots(reader)?.into_iter().zip(read_slots(reader)?).map(Into::into).collect();
+                    forest.add_twin(original, Congruence { slots, is_mirrored }).ok_or_else(|| reader.damaged())?;
+                    None
+                }
                 _ => return Err(reader.damaged()),
             };
             tables.push(Mutex::new(table));
@@ -142,19 +174,7 @@ impl<W: Weights> Run<'_, W> {
     }
 
     fn read_table(&self, reader: &mut Reader) -> Result<Table<'_, W>, Error> {
-        let slots: usize = reader.small()?;
-        let mut slot = || {
-            let [junction @ .., first, inside, degree, duty] = reader.number()?.to_le_bytes();
-            let duty = DUTIES.get(usize::from(duty)).filter(|_| slots <= MAX_ENDS && 0 < inside && inside < degree);
-            Ok(Slot {
-                junction: u32::from_le_bytes(junction),
-                first,
-                inside,
-                degree,
-                duty: *duty.ok_or(reader.damaged())?,
-            })
-        };
-        let boundary = (0..slots).map(|_| slot()).collect::<Result<Boundary, Error>>()?;
+        let boundary = read_slots(reader)?;
         let (exits, bits) = ([reader.small()?, reader.small()?], reader.number()?);
         let (stride, spacing): (usize, usize) = (reader.small()?, reader.small()?);
         if stride == 0 || stride > spacing {

@@ -11,20 +11,30 @@ const WATCHED_LANES: usize = 1 << 16;
 pub struct Shared<'a, Lane> {
     start: *mut Lane,
     len: usize,
+    is_writable: bool,
     /// For each watched lane, the job that has had it, or 0.
     owners: Vec<AtomicUsize>,
     borrow: PhantomData<&'a mut [Lane]>,
 }
 
-// SAFETY: it stands for a `&mut [Lane]`, and `block` makes its callers keep their ranges apart.
+// SAFETY: it stands for a borrowed slice, and `block` makes its callers keep their ranges apart.
 #[allow(unsafe_code)]
-unsafe impl<Lane: Send> Sync for Shared<'_, Lane> {}
+unsafe impl<Lane: Send + Sync> Sync for Shared<'_, Lane> {}
 
 impl<'a, Lane> Shared<'a, Lane> {
     pub fn new(lanes: &'a mut [Lane]) -> Self {
-        let watched = if cfg!(debug_assertions) { lanes.len().min(WATCHED_LANES) } else { 0 };
+        Shared::at(lanes.as_mut_ptr(), lanes.len(), true)
+    }
+
+    /// It serves only [`Shared::read`].
+    pub fn read_only(lanes: &'a [Lane]) -> Self {
+        Shared::at(lanes.as_ptr().cast_mut(), lanes.len(), false)
+    }
+
+    fn at(start: *mut Lane, len: usize, is_writable: bool) -> Self {
+        let watched = if cfg!(debug_assertions) { len.min(WATCHED_LANES) } else { 0 };
         let owners = (0..watched).map(|_| AtomicUsize::new(0)).collect();
-        Shared { start: lanes.as_mut_ptr(), len: lanes.len(), owners, borrow: PhantomData }
+        Shared { start, len, is_writable, owners, borrow: PhantomData }
     }
 
     pub fn addresses(&self, range: Range<usize>) -> Range<usize> {
@@ -39,12 +49,27 @@ impl<'a, Lane> Shared<'a, Lane> {
     #[allow(unsafe_code, clippy::mut_from_ref)]
     #[inline(always)]
     pub unsafe fn block<Job>(&self, job: &Job, range: Range<usize>) -> &mut [Lane] {
+        assert!(self.is_writable);
+        // SAFETY: the range is inside the mutably borrowed slice, and the caller holds it alone.
+        unsafe { std::slice::from_raw_parts_mut(self.start_of(job, &range), range.len()) }
+    }
+
+    /// # Safety
+    /// As for [`Shared::block`].
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    pub unsafe fn read<Job>(&self, job: &Job, range: Range<usize>) -> &[Lane] {
+        // SAFETY: the range is inside the borrowed slice, and nobody writes it meanwhile.
+        unsafe { std::slice::from_raw_parts(self.start_of(job, &range), range.len()) }
+    }
+
+    #[inline(always)]
+    fn start_of<Job>(&self, job: &Job, range: &Range<usize>) -> *mut Lane {
         assert!(range.start <= range.end && range.end <= self.len);
         if cfg!(debug_assertions) {
-            self.assert_owned(std::ptr::from_ref(job).addr(), &range);
+            self.assert_owned(std::ptr::from_ref(job).addr(), range);
         }
-        // SAFETY: the range is inside the borrowed slice, and the caller holds it alone.
-        unsafe { std::slice::from_raw_parts_mut(self.start.add(range.start), range.len()) }
+        self.start.wrapping_add(range.start)
     }
 
     #[inline(never)]

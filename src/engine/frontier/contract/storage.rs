@@ -1,6 +1,7 @@
 //! Memory for tables, within a budget.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Pod;
@@ -68,9 +69,42 @@ impl Drop for Mapping<'_> {
 pub enum Storage<'a, Lane> {
     Heap(Vec<Lane>),
     Mapped(Mapping<'a>),
+    /// One of the others, which several tables read and none may write.
+    Common(Arc<Storage<'a, Lane>>),
+}
+
+impl<Lane> Default for Storage<'_, Lane> {
+    fn default() -> Self {
+        Storage::Heap(Vec::new())
+    }
 }
 
 impl<Lane> Storage<'_, Lane> {
+    pub fn share(&mut self) -> Self {
+        let common = match std::mem::take(self) {
+            Storage::Common(common) => common,
+            own => Arc::new(own),
+        };
+        *self = Storage::Common(common.clone());
+        Storage::Common(common)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Storage::Common(_))
+    }
+
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        matches!((self, other), (Storage::Common(one), Storage::Common(other)) if Arc::ptr_eq(one, other))
+    }
+
+    /// `None` if another table still reads it.
+    pub fn into_own(self) -> Option<Self> {
+        match self {
+            Storage::Common(common) => Arc::into_inner(common),
+            own => Some(own),
+        }
+    }
+
     /// Counts the first `len` lanes against the budget, before they are touched.
     pub fn claim(&mut self, len: usize) -> Result<(), Error> {
         let Storage::Mapped(Mapping { counted, budget, .. }) = self else { return Ok(()) };
@@ -86,9 +120,10 @@ impl<Lane: Pod> Deref for Storage<'_, Lane> {
 
     #[inline(always)]
     fn deref(&self) -> &[Lane] {
-        match self {
+        match if let Storage::Common(common) = self { &**common } else { self } {
             Storage::Heap(lanes) => lanes,
             Storage::Mapped(mapping) => bytemuck::cast_slice(&mapping.pages),
+            Storage::Common(_) => unreachable!("sharing does not nest"),
         }
     }
 }
@@ -99,6 +134,7 @@ impl<Lane: Pod> DerefMut for Storage<'_, Lane> {
         match self {
             Storage::Heap(lanes) => lanes,
             Storage::Mapped(mapping) => bytemuck::cast_slice_mut(&mut mapping.pages),
+            Storage::Common(_) => unreachable!("a shared table is only read"),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The table of a piece: a weight for each way that path fragments can cross its boundary.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::layout::{Layout, Seating};
+use super::layout::{Key, Layout, Seating, block_len};
 use super::origin::Origin;
 use super::storage::Storage;
 use crate::engine::frontier::boundary::{Boundary, FarEnd};
@@ -81,10 +83,22 @@ impl<'a, W: Weights> Table<'a, W> {
         &self.lanes[first * self.spacing + pattern * self.stride..][..self.stride]
     }
 
-    /// The first state of a block before which all lanes are zero. `layout` is the table's.
-    pub fn first_with_weight(&self, layout: &Layout) -> usize {
-        let lane = self.lanes[..self.states * self.spacing].iter().position(|lane| *lane != W::Lane::default());
-        lane.map_or(self.states, |lane| layout.block_of(lane / self.spacing).start)
+    /// The lanes of a key's block. `layout` is the table's.
+    #[inline(always)]
+    pub fn block(&self, layout: &Layout, key: Key) -> Range<usize> {
+        let start = layout.first_state(key) * self.spacing;
+        start..start + block_len(self.far_end, key.end_count()) * self.stride
+    }
+
+    /// The lanes that its weights really need.
+    pub fn tight_stride(&self, weights: &W) -> usize {
+        self.stride.min(weights.stride(self.bits))
+    }
+
+    /// A second table on the same weights, which neither may change while the other lives.
+    pub fn share(&mut self) -> Self {
+        let (boundary, seating, lanes) = (self.boundary.clone(), self.seating.clone(), self.lanes.share());
+        Table { boundary, seating, lanes, origin: None, joined_so_far: None, ..*self }
     }
 
     /// Lowers `bits` to what the weights really add up to. A sweep has done so for the tables that are not plain.

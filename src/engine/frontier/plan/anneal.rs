@@ -43,7 +43,7 @@ fn rotate(
     }
     let [new_lower, new_upper] = spare;
     tree.work += 20.0;
-    let (lower_cost, lower_method) = new_lower.unite(&tree[b].piece, &tree[c].piece, tree.stage_exits)?;
+    let (lower_cost, lower_method) = new_lower.unite(&tree[b].piece, &tree[c].piece, tree.stage_exits, tree.prices)?;
     tree.work += 100.0;
     let luck = ((dice >> 32) as f64 + 1.0) / (1u64 << 32) as f64;
     let allowed = (tree[upper].cost + tree[lower].cost + floor) * luck.powf(-temperature) - floor;
@@ -51,7 +51,7 @@ fn rotate(
         return None;
     }
     tree.work += 80.0;
-    let (upper_cost, upper_method) = new_upper.unite(&tree[a].piece, new_lower, tree.stage_exits)?;
+    let (upper_cost, upper_method) = new_upper.unite(&tree[a].piece, new_lower, tree.stage_exits, tree.prices)?;
     if lower_cost + upper_cost > allowed {
         return None;
     }
@@ -60,5 +60,6 @@ fn rotate(
     (node.children, node.cost, node.method) = (Some([b, c]), lower_cost, lower_method);
     let node = &mut tree.nodes[upper as usize];
     (node.children, node.cost, node.method) = (Some([a, lower]), upper_cost, upper_method);
+    node.piece.surcharge = new_upper.surcharge;
     Some(())
 }

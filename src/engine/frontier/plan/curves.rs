@@ -32,7 +32,8 @@ impl Metric {
         let heading = |offset: u8| junction.headings[usize::from((from + offset) % degree)];
         let terminal = junction.headings[usize::from(degree - 1)].is_none();
         let length = match crossed {
-            1 if heading(1).is_none() => std::f32::consts::LN_2,
+            // The imaginary link has no heading to be biased by.
+            1 if heading(1).is_none() => return std::f32::consts::LN_2,
             _ if crossed == 1 || terminal => 1.1,
             _ => 1.39,
         };

@@ -1,9 +1,12 @@
 //! The ways to draft a whole tree over some atoms.
 
+use rayon::prelude::*;
+
 use super::curves::{Curves, Metric};
 use super::greedy::{self, Taste};
 use super::nested;
-use super::region::Region;
+use super::region::{Angle, Region};
+use super::reorder::reorder;
 use super::tree::{Id, Tree};
 use crate::engine::frontier::network::Junction;
 use crate::numbers::random::Random;
@@ -13,6 +16,10 @@ const AXES: [[f32; 2]; 4] = [[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]];
 /// Dissection stops at this depth, which bounds its recursion, and at regions of so few atoms.
 const DEEPEST_CUT: u32 = 24;
 const SMALL_REGION: usize = 24;
+/// With fewer, a region's cuts are found before another worker could wake.
+const PARALLEL_ATOMS: usize = 200;
+/// For each angle of a region.
+const CURVE_WORK: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Style {
@@ -20,6 +27,10 @@ pub enum Style {
     Corridors,
     /// Row by row, or column by column: the best for open ground.
     Straight(usize),
+    /// The straight sweep with the shortest cuts, or the one at right angles to it.
+    Across {
+        is_short: bool,
+    },
     Greedy,
     /// Like `Corridors` or `Straight`, from any face and with any bias.
     Slanted,
@@ -56,12 +67,8 @@ impl Drafter<'_> {
         let region = Region::new(self.tree, atoms);
         match style {
             Style::Corridors => self.nested(&region, region.largest_face(), Metric::default(), bound),
-            Style::Straight(axis) => self.nested(
-                &region,
-                region.largest_face(),
-                Metric { heading: AXES[axis], bias: 300.0, ..Metric::default() },
-                bound,
-            ),
+            Style::Straight(axis) => self.straight(&region, AXES[axis], bound),
+            Style::Across { is_short } => self.straight(&region, self.heading_across(&region, is_short), bound),
             Style::Greedy => {
                 self.greedy(&region, f64::INFINITY, bound).filter(|left| left.len() == 1).map(|left| left[0])
             }
@@ -81,14 +88,45 @@ impl Drafter<'_> {
         }
     }
 
+    /// The rows and the columns that the atoms span.
+    pub fn extent(&self, atoms: &[Id]) -> [usize; 2] {
+        let slots = atoms.iter().flat_map(|&atom| &self.tree[atom].piece.boundary);
+        let (mut least, mut most) = ([u32::MAX; 2], [0; 2]);
+        for &Junction { row, column, .. } in slots.map(|slot| &self.junctions[slot.junction as usize]) {
+            (least, most) = ([least[0].min(row), least[1].min(column)], [most[0].max(row), most[1].max(column)]);
+        }
+        [0, 1].map(|axis| most[axis].saturating_sub(least[axis]) as usize + 1)
+    }
+
     fn curves(&mut self, region: &Region, source: u32, metric: Metric) -> Curves {
-        self.tree.work += 100.0 * region.angles.len() as f64;
+        self.tree.work += CURVE_WORK * region.angles.len() as f64;
         Curves::new(region, self.junctions, source, &metric, &mut self.random)
     }
 
     fn nested(&mut self, region: &Region, source: u32, metric: Metric, bound: f64) -> Option<Id> {
         let branches = self.curves(region, source, metric).branches(region);
         nested::plan(self.tree, self.junctions, region.atoms, &branches, bound)
+    }
+
+    fn straight(&mut self, region: &Region, heading: [f32; 2], bound: f64) -> Option<Id> {
+        self.nested(region, region.largest_face(), Metric { heading, bias: 300.0, ..Metric::default() }, bound)
+    }
+
+    /// Along a row or a column, on the side of the largest face.
+    fn heading_across(&self, region: &Region, is_short: bool) -> [f32; 2] {
+        let [height, width] = self.extent(region.atoms);
+        let axis = usize::from((width <= height) == is_short);
+        let place = |angle: &Angle| {
+            let junction = &self.junctions[region.corners[angle.junction as usize].junction as usize];
+            f64::from([junction.row, junction.column][axis])
+        };
+        let face = &region.face_angles[region.faces[region.largest_face() as usize].angles.clone()];
+        let face_mean =
+            face.iter().map(|&angle| place(&region.angles[angle as usize])).sum::<f64>() / face.len() as f64;
+        let mean = region.angles.iter().map(place).sum::<f64>() / region.angles.len() as f64;
+        let mut heading = [0.0; 2];
+        heading[axis] = if face_mean > mean { 1.0 } else { -1.0 };
+        heading
     }
 
     fn greedy(&mut self, region: &Region, most_states: f64, bound: f64) -> Option<Vec<Id>> {
@@ -121,13 +159,16 @@ impl Drafter<'_> {
             atoms = outside;
             atoms.push(self.dissect(inside, roominess, depth + 1, bound)?);
         }
-        let mut best = None;
+        let mut best: Option<Id> = None;
         let straight = (0..4).map(Style::Straight);
         for style in [Style::Corridors, Style::Greedy].into_iter().chain(straight).chain([Style::Slanted; 4]) {
             let to_beat = best.map_or(bound, |best| self.tree[best].total);
-            best = self.draft(&atoms, style, to_beat).or(best);
-            let own_cost = |best| self.tree[best].total - atoms.iter().map(|&atom| self.tree[atom].total).sum::<f64>();
-            if best.is_some_and(|best| own_cost(best) < 1e4 * atoms.len() as f64) {
+            // Reordering may still win back what a draft costs more.
+            let fixed: f64 = atoms.iter().map(|&atom| self.tree[atom].total).sum();
+            let draft = self.draft(&atoms, style, fixed + 3.0 * (to_beat - fixed));
+            let draft = draft.map(|top| reorder(self.tree, top, &atoms));
+            best = draft.filter(|&top| self.tree[top].total < to_beat).or(best);
+            if best.is_some_and(|best| self.tree[best].total - fixed < 1e4 * atoms.len() as f64) {
                 break;
             }
         }
@@ -137,35 +178,32 @@ impl Drafter<'_> {
     /// The two sides of a short cut with much on both: at least `roominess` times its length squared.
     fn bottleneck(&mut self, atoms: &[Id], roominess: f32) -> Option<[Vec<Id>; 2]> {
         let region = Region::new(self.tree, atoms);
-        let mut best = (f32::INFINITY, None);
-        for _ in 0..6 {
+        let mut source = || {
             let source = region.angles[self.random.below(region.angles.len())].face;
-            let source = if self.random.below(2) == 0 { source } else { self.some_face(&region) };
-            let curves = self.curves(&region, source, Metric { noise: 0.01, ..Metric::default() });
+            (if self.random.below(2) == 0 { source } else { self.some_face(&region) }, self.random.word())
+        };
+        let sources = [(); 6].map(|()| source());
+        self.tree.work += sources.len() as f64 * CURVE_WORK * region.angles.len() as f64;
+        let junctions = self.junctions;
+        let best_cut = |(source, seed): (u32, u64)| {
+            let metric = Metric { noise: 0.01, ..Metric::default() };
+            let curves = Curves::new(&region, junctions, source, &metric, &mut Random::new(seed));
             let branches = curves.branches(&region);
-            let mut cut = None;
-            for (at, branch) in branches.iter().enumerate().skip(1) {
+            let cuts = branches.iter().enumerate().skip(1).filter_map(|(at, branch)| {
                 let inside = branch.end as usize - at;
-                let smaller = inside.min(atoms.len() - inside);
-                if smaller < SMALL_REGION / 2 {
-                    continue;
-                }
+                let smaller = Some(inside.min(atoms.len() - inside)).filter(|&it| it >= SMALL_REGION / 2)? as f32;
                 let length = curves.loop_length(&region, branch.angle);
-                let score = length - (smaller as f32).ln();
-                if score < best.0 && smaller as f32 >= roominess * length * length {
-                    (best.0, cut) = (score, Some(at..branch.end as usize));
-                }
-            }
-            if let Some(cut) = cut {
-                let side = |inside| {
-                    (1..branches.len())
-                        .filter(|at| cut.contains(at) == inside)
-                        .map(|at| atoms[branches[at].atom as usize])
-                        .collect()
-                };
-                best.1 = Some([side(true), side(false)]);
-            }
-        }
-        best.1
+                (smaller >= roominess * length * length).then(|| (length - smaller.ln(), at..branch.end as usize))
+            });
+            let (score, cut) = cuts.min_by(|one, other| one.0.total_cmp(&other.0))?;
+            let side = |inside| {
+                let side = (1..branches.len()).filter(|at| cut.contains(at) == inside);
+                side.map(|at| atoms[branches[at].atom as usize]).collect()
+            };
+            Some((score, [side(true), side(false)]))
+        };
+        let together = if atoms.len() < PARALLEL_ATOMS { sources.len() } else { 1 };
+        let cuts: Vec<_> = sources.into_par_iter().with_min_len(together).filter_map(best_cut).collect();
+        cuts.into_iter().min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, sides)| sides)
     }
 }

@@ -1,8 +1,8 @@
 //! The plan that a checkpoint holds: joins of tables that are made already.
 
-use super::Top;
+use super::congruence::{Congruence, Twin, Twins};
 use super::cost::{Method, Piece};
-use super::tree::{Id, Node, Tree};
+use super::tree::{Id, Node, Outline, Top, Tree};
 use crate::engine::frontier::boundary::Boundary;
 
 /// What the schedule must know of a table that it does not make.
@@ -17,8 +17,9 @@ pub struct Made {
 #[derive(Default)]
 pub struct Forest {
     pub tree: Tree,
-    /// For each node that no join has taken, the exits of its stage.
-    untaken: Vec<Option<u32>>,
+    twins: Twins,
+    /// For each node, the exits of its stage, and whether a join or a twin has taken it.
+    nodes: Vec<(u32, bool)>,
 }
 
 impl Forest {
@@ -27,22 +28,40 @@ impl Forest {
         let piece = Piece { bits, ..Piece::link(boundary, exits, stage_exits) };
         self.tree.made.insert(self.tree.mark(), made);
         self.tree.nodes.push(Node { piece, ..Node::default() });
-        self.untaken.push(Some(stage_exits));
+        self.nodes.push((stage_exits, false));
     }
 
     /// `None` if the two cannot be joined.
     pub fn add_join(&mut self, inputs: [Id; 2]) -> Option<()> {
-        let [stage_exits, other] = inputs.map(|id| self.untaken.get_mut(id as usize).and_then(Option::take));
+        let [stage_exits, other] = inputs.map(|id| self.take(id).filter(|it| !it.1).map(|it| it.0));
         self.tree.stage_exits = stage_exits.filter(|_| stage_exits == other)?;
         let id = self.tree.join(inputs[0], inputs[1])?;
         if self.tree.is_half_joined(id) {
             self.tree.nodes[id as usize].method = Method::Blocks;
         }
-        self.untaken.push(stage_exits);
+        self.nodes.push((self.tree.stage_exits, false));
         Some(())
     }
 
-    pub fn tops(&self) -> Vec<Top> {
-        self.untaken.iter().zip(0..).filter_map(|(&exits, id)| Some(Top { id, stage_exits: exits? })).collect()
+    /// `None` if the congruence is not one of that piece.
+    pub fn add_twin(&mut self, original: Id, congruence: Congruence) -> Option<()> {
+        let (stage_exits, _) = self.take(original)?;
+        let piece = &self.tree[original].piece;
+        let piece = Piece { boundary: congruence.image(&piece.boundary)?, ..*piece };
+        self.twins.insert(self.tree.mark(), Twin { original, congruence });
+        self.tree.nodes.push(Node { piece, ..Node::default() });
+        self.nodes.push((stage_exits, false));
+        Some(())
+    }
+
+    /// Gives the node's entry as it was.
+    fn take(&mut self, id: Id) -> Option<(u32, bool)> {
+        self.nodes.get_mut(id as usize).map(|node| std::mem::replace(node, (node.0, true)))
+    }
+
+    pub fn finish(self) -> (Tree, Outline) {
+        let untaken = self.nodes.iter().zip(0..).filter(|(node, _)| !node.1);
+        let tops = untaken.map(|(&(stage_exits, _), id)| Top { id, stage_exits }).collect();
+        (self.tree, Outline { tops, twins: self.twins })
     }
 }

@@ -1,6 +1,8 @@
 //! Chooses a tree of joins for each stage. The widest table decides the cost, so this decides what can be counted.
 
 mod anneal;
+mod attempt;
+mod congruence;
 pub mod cost;
 mod curves;
 mod draft;
@@ -9,23 +11,28 @@ mod greedy;
 mod merge;
 mod nested;
 mod region;
+mod reorder;
 mod search;
 mod tree;
 
 use super::network::{Network, Role};
 use crate::Error;
 use crate::numbers::random::Random;
-use cost::Piece;
+pub use congruence::{Congruence, Twin, Twins};
+use cost::{Piece, Prices};
 use draft::Drafter;
 pub use forest::{Forest, Made};
 use merge::Owners;
 use search::{Ending, Search};
 pub use search::{Hopeless, Limits, Need};
-pub use tree::{Id, Node, Top, Tree};
+pub use tree::{Id, Node, Outline, Top, Tree};
 
 /// From so many pieces on, a maze that may be a ladder is tried as a balanced tree of narrow pieces.
 /// A sweep along it would add its ever longer numbers once for each rung.
 const LONG_LADDER: usize = 10_000;
+/// Such pieces have twice the slots of a cut, which costs more than it saves in a wider maze. Only a plain count gains
+/// at this width, and other questions at 2.
+const WIDEST_LADDER: usize = 3;
 
 pub struct Planned {
     pub tree: Tree,
@@ -36,11 +43,16 @@ pub struct Planned {
 }
 
 pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<Planned, Hopeless>, Error> {
-    let allowance = 3 * network.links.len();
-    let mut tree = Tree { nodes: Vec::with_capacity(allowance), allowance, ..Tree::default() };
+    let mut tree =
+        Tree { nodes: Vec::with_capacity(3 * network.links.len()), prices: limits.prices, ..Tree::default() };
     for stage in &network.stages {
         let pieces = network.links[stage.links.clone()].iter();
-        let pieces = pieces.map(|link| Piece::link(&link.boundary, (link.role == Role::Exit).into(), stage.exits));
+        let pieces = pieces.map(|link| {
+            let ends = [link.boundary[0], link.boundary[link.boundary.len() - 1]];
+            let [one, other] = ends.map(|slot| congruence::moments(&network.junctions[slot.junction as usize]));
+            let moments = [0, 1, 2].map(|i| one[i].wrapping_add(other[i]));
+            Piece { moments, ..Piece::link(&link.boundary, (link.role == Role::Exit).into(), stage.exits) }
+        });
         tree.nodes.extend(pieces.map(|piece| Node { piece, ..Node::default() }));
     }
     let mut owners = Owners::new(network.junctions.len());
@@ -50,7 +62,7 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<P
         random: Random::new(scramble),
         deadline: f64::INFINITY,
     };
-    let (mut tops, mut searches) = (Vec::new(), Vec::new());
+    let (mut tops, mut searches, mut searched) = (Vec::new(), Vec::new(), Vec::new());
     for stage in &network.stages {
         limits.monitor.check()?;
         drafter.tree.stage_exits = stage.exits;
@@ -58,9 +70,10 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<P
         if scramble == 0 || drafter.random.below(2) == 0 {
             atoms = merge::merge(drafter.tree, &mut owners, atoms, 2);
         }
-        if limits.square <= 2 && atoms.len() > LONG_LADDER {
+        if limits.square <= (if limits.prices == Prices::Slow { 2 } else { WIDEST_LADDER }) && atoms.len() > LONG_LADDER
+        {
             let mark = drafter.tree.mark();
-            match merge::merge(drafter.tree, &mut owners, atoms.clone(), 4)[..] {
+            match merge::merge(drafter.tree, &mut owners, atoms.clone(), 2 * limits.square.max(2))[..] {
                 [whole] => atoms = vec![whole],
                 _ => drafter.tree.undo(mark),
             }
@@ -72,7 +85,10 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<P
             {
                 Ok(top)
             }
-            _ => Search::begin(&mut drafter, atoms, tops.len(), limits).map(|search| searches.push_mut(search).top),
+            _ => Search::begin(&mut drafter, atoms, limits).map(|search| {
+                searched.push(tops.len());
+                searches.push_mut(search).best(drafter.tree)
+            }),
         };
         match top {
             Ok(id) => tops.push(Top { id, stage_exits: stage.exits }),
@@ -83,6 +99,26 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<P
         Ending::GivenUp(hopeless) => return Ok(Err(hopeless)),
         ending => matches!(ending, Ending::CutShort),
     };
-    searches.iter().for_each(|search| tops[search.stage].id = search.top);
+    searched.into_iter().zip(searches).for_each(|(stage, search)| tops[stage].id = search.best(&tree));
     Ok(Ok(Planned { tree, tops, is_cut_short }))
+}
+
+/// For a plain count: a faster way than `tops` that may take more memory, as it meets in the middle and shares the
+/// tables of congruent pieces. `None` if neither helps.
+pub fn shortened(tree: &mut Tree, tops: &[Top], network: &Network, scramble: u64) -> Option<Outline> {
+    let mut random = (scramble != 0).then(|| Random::stream(scramble, 1));
+    let mut meet = |top: &Top| Top {
+        id: {
+            tree.stage_exits = top.stage_exits;
+            reorder::meet(tree, top.id, Some(&network.junctions), random.as_mut()).map_or(top.id, |(id, _)| id)
+        },
+        ..*top
+    };
+    let halved: Vec<Top> = tops.iter().map(&mut meet).collect();
+    let least_links = random.map(|mut random| 2 << random.below(6));
+    let is_wanted =
+        |id| least_links.map_or_else(|| congruence::is_worth_sharing(tree, id), |least| tree[id].piece.links >= least);
+    let twins = congruence::twins(tree, &halved, network, is_wanted);
+    let has_met = halved.iter().zip(tops).any(|(new, old)| new.id != old.id);
+    (has_met || !twins.is_empty()).then_some(Outline { tops: halved, twins })
 }

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::cost::product_cost;
 use super::curves::Branch;
 use super::tree::{Id, Tree};
 use crate::engine::frontier::network::Junction;
@@ -54,11 +53,14 @@ impl Builder<'_> {
         if children.is_empty() {
             return own.map(|node| Grown { node, cursor: self.tree[node].piece.boundary[0].junction });
         }
-        children.sort_by_key(|&child| std::cmp::Reverse(self.branches[child].end as usize - child));
+        let size = |child: usize| self.branches[child].end as usize - child;
+        children.sort_by_key(|&child| std::cmp::Reverse(size(child)));
 
         let mut best = None;
         for (rank, &trunk) in children.iter().enumerate() {
-            let Some(base) = self.grown[trunk] else { continue };
+            // To sweep a long branch into a twig would take time by the square of its length.
+            let is_twig = size(children[0]) > HOPELESS_BRANCH + 4 * size(trunk);
+            let Some(base) = self.grown[trunk].filter(|_| !is_twig) else { continue };
             let mut whole_branches = None;
             for dissolve in [false, true] {
                 if self.tree[base.node].total >= bound || (!dissolve && rank > 0) {
@@ -83,7 +85,9 @@ impl Builder<'_> {
                     None => self.tree.undo(mark),
                 }
             }
-            if best.is_some() && bound < 2.0 * self.tree[base.node].total {
+            // Where the next branch is not much smaller, the cost may all come from having taken the wrong one for the trunk.
+            let has_rival = children.get(rank + 1).is_some_and(|&next| 4 * size(next) >= size(trunk));
+            if best.is_some() && bound < 2.0 * self.tree[base.node].total && !has_rival {
                 break;
             }
         }
@@ -98,7 +102,7 @@ impl Builder<'_> {
             let end = self.branches[at].end as usize;
             let whole = self.grown[at].map(|grown| grown.node).filter(|&node| {
                 let (node, steps) = (&self.tree[node], (end - at) as f64 / 2.0);
-                let product = 8.0 + product_cost(base.limbs(), node.piece.limbs());
+                let product = 8.0 + self.tree.prices.product(base, &node.piece);
                 !dissolve || node.total + base.states * node.piece.states.sqrt() * product < steps * base.step_cost()
             });
             self.pending.push_back(whole.unwrap_or(self.atoms[self.branches[at].atom as usize]));

@@ -1,12 +1,18 @@
 //! The search for a cheap tree, with effort in proportion to what the best one so far would cost.
 
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use fixedbitset::FixedBitSet;
+use rayon::prelude::*;
 
 use super::anneal::anneal;
-use super::cost::{Method, open_states};
+use super::attempt::{Attempt, GREEDY_WORK, Improvement, LATER_STYLES};
+use super::cost::{Method, Prices, open_states};
 use super::draft::{Drafter, Style};
+use super::reorder::meet;
 use super::tree::{Id, Node, Tree};
 use crate::control::memory::Memory;
+use crate::numbers::random::Random;
 use crate::{Error, Monitor};
 
 /// Planning stops at this share of the forecast time of the count.
@@ -19,15 +25,25 @@ const GAINS: [f64; 3] = [40_000.0, 200.0, 10.0];
 /// No plan is given up before the first, and a hopeless one is by the second.
 const QUICK_WORK: f64 = 5e7;
 const PATIENCE: f64 = 1.2e9;
-/// What a greedy draft takes for each atom.
-const GREEDY_WORK: f64 = 4e3;
 /// In a stage with so many atoms, a first draft stops at this cost, as wide pieces are slow to plan.
 const LARGE_STAGE: (usize, f64) = (20_000, 1e20);
 
+/// The attempts of a round run at once. Their number follows from the work alone, so that the plan is the same on
+/// any number of threads.
+const ATTEMPTS: std::ops::RangeInclusive<usize> = 4..=64;
+/// A round adds about this share to the work on a stage, and each of its attempts may take so many drafts' work.
+const ROUND_SHARE: f64 = 0.3;
+const DRAFTS_PER_ATTEMPT: f64 = 3.0;
+/// For each atom. A dissection that takes longer has found no rooms, and the time is better spent on other attempts.
+const DISSECTION_WORK: f64 = 1e5;
+
+/// With fewer atoms, two more drafts are nothing beside a count that is worth planning.
+const SMALL_STAGE: usize = 3000;
+/// A straight sweep takes about this share of its price, as its passes are long and stay in place.
+const STRAIGHT_SHARE: f64 = 0.8;
+
 const FIRST_STYLES: [Style; 6] =
     [Style::Greedy, Style::Straight(0), Style::Straight(1), Style::Straight(2), Style::Straight(3), Style::Dissected];
-const LATER_STYLES: [Style; 6] =
-    [Style::Greedy, Style::Slanted, Style::Slanted, Style::Mixed, Style::Mixed, Style::Dissected];
 
 /// What the tables of a plan need at least.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +62,7 @@ pub struct Limits<'a> {
     /// A plan whose tables need far more than this is given up.
     pub table_bytes: f64,
     pub need: Need,
+    pub prices: Prices,
     /// A plan that takes more nanoseconds than this is given up unless its whole numbers fit.
     pub longest_rounds: f64,
     /// For the drafts themselves.
@@ -57,10 +74,12 @@ pub struct Limits<'a> {
 
 /// The search for the tree of one stage.
 pub struct Search {
-    pub stage: usize,
-    /// The best tree so far.
-    pub top: Id,
-    atoms: Vec<Id>,
+    /// A better tree takes over the ids of the joins.
+    top: Id,
+    /// A straight sweep, and what it would cost if it met in the middle and shared the tables of congruent pieces.
+    /// The search knows nothing of sharing, and would spoil it.
+    rival: Option<(Id, f64)>,
+    atoms: usize,
     stage_exits: u32,
     first_join: Id,
     /// What it has taken in all, and what the first draft took.
@@ -72,12 +91,14 @@ pub struct Search {
 
 impl Search {
     /// Fails if all the trees over `atoms` that were tried are too wide.
-    pub fn begin(drafter: &mut Drafter, atoms: Vec<Id>, stage: usize, limits: Limits) -> Result<Search, Hopeless> {
+    pub fn begin(drafter: &mut Drafter, atoms: Vec<Id>, limits: Limits) -> Result<Search, Hopeless> {
         let (first_join, start, stage_exits) = (drafter.tree.mark(), drafter.tree.work, drafter.tree.stage_exits);
-        let is_open_ground = 4 * limits.square * limits.square >= atoms.len();
+        let [height, width] = drafter.extent(&atoms);
+        let is_open_ground = 4 * limits.square.pow(2) >= atoms.len() || 2 * height.min(width) <= 3 * limits.square;
         let bound = if atoms.len() < LARGE_STAGE.0 { f64::INFINITY } else { LARGE_STAGE.1 };
-        let mut openers =
-            [Style::Straight(0), Style::Corridors, Style::Greedy].into_iter().skip(usize::from(!is_open_ground));
+        let mut openers = [Style::Across { is_short: true }, Style::Corridors, Style::Greedy]
+            .into_iter()
+            .skip(usize::from(!is_open_ground));
         let top = loop {
             let top = openers.next().and_then(|style| drafter.try_draft(&atoms, style, bound));
             match top {
@@ -90,48 +111,82 @@ impl Search {
         };
         let mut styles = FIRST_STYLES.to_vec();
         if is_open_ground {
-            styles[1] = Style::Corridors;
+            styles.insert(1, Style::Corridors);
         }
         styles.reverse();
+        let draft_work = drafter.tree.work - start;
+        let may_share = limits.prices != Prices::Slow && is_open_ground && atoms.len() < SMALL_STAGE;
+        let rival =
+            if may_share && drafter.tree[top].total > QUICK_WORK { straight_rival(drafter, &atoms) } else { None };
         let work = drafter.tree.work - start;
-        Ok(Search { stage, top, atoms, stage_exits, first_join, work, draft_work: work, styles })
+        Ok(Search { top, rival, atoms: atoms.len(), stage_exits, first_join, work, draft_work, styles })
     }
 
     /// The further work that the cost of its tree would justify.
     fn appetite(&self, tree: &Tree) -> f64 {
-        EFFORT * tree[self.top].total - self.work
+        let effort = self.winning_rival(tree).map_or(EFFORT * tree[self.top].total, |(_, cost)| EFFORT / 4.0 * cost);
+        effort - self.work
     }
 
-    /// Roughly the least that the next step takes.
-    fn next_step_work(&self) -> f64 {
+    fn winning_rival(&self, tree: &Tree) -> Option<(Id, f64)> {
+        self.rival.filter(|&(_, cost)| STRAIGHT_SHARE * cost < tree[self.top].total)
+    }
+
+    pub fn best(&self, tree: &Tree) -> Id {
+        self.winning_rival(tree).map_or(self.top, |(top, _)| top)
+    }
+
+    /// Roughly the least that the next attempt takes.
+    fn next_work(&self) -> f64 {
         match self.styles.last() {
             None => 0.0,
-            Some(Style::Greedy) => GREEDY_WORK * self.atoms.len() as f64,
+            Some(Style::Greedy) => GREEDY_WORK * self.atoms as f64,
             Some(_) => self.draft_work,
         }
     }
 
-    /// Tries once to find a cheaper tree, with up to about so much work.
-    fn step(&mut self, drafter: &mut Drafter, joins: &[Id], most_work: f64) {
-        let start = drafter.tree.work;
-        drafter.tree.stage_exits = self.stage_exits;
-        drafter.deadline = start + most_work.min(MOST_WORK / 20.0);
-        if let Some(style) = self.styles.pop() {
-            self.top = drafter.draft(&self.atoms, style, drafter.tree[self.top].total).unwrap_or(self.top);
-        } else {
-            improve(drafter, joins, self.first_join, self.work.min(most_work));
-            let (joins, _) = drafter.tree.split(self.top, |id| id < self.first_join);
-            drafter.tree.retotal(&joins);
+    /// The attempts for one round, which together take about `most_work` at most, and what they will take.
+    fn attempts(&mut self, most_work: f64, random: &mut Random) -> (Vec<Attempt>, f64) {
+        let Search { top, first_join, stage_exits, .. } = *self;
+        let mut attempt = |style, work| Attempt { top, first_join, stage_exits, style, work, seed: random.word() };
+        if self.styles.is_empty() {
+            let work = (ROUND_SHARE * self.work).min(most_work);
+            let count =
+                ((work / DRAFTS_PER_ATTEMPT / self.draft_work) as usize).clamp(*ATTEMPTS.start(), *ATTEMPTS.end());
+            return ((0..count).map(|_| attempt(None, work / count as f64)).collect(), work);
         }
-        drafter.tree.work += 30.0 * joins.len() as f64;
-        self.work += drafter.tree.work - start;
+        let (mut attempts, mut work) = (Vec::new(), 0.0);
+        // Dissection is slow, and is spared where the others have found a plan that is near the best.
+        while let Some(&style) = self.styles.last()
+            && (attempts.is_empty() || (work + self.next_work() <= most_work && self.styles.len() > 1))
+        {
+            work += self.next_work();
+            attempts
+                .push(attempt(Some(style), most_work.min(MOST_WORK / 20.0).min(DISSECTION_WORK * self.atoms as f64)));
+            self.styles.pop();
+        }
+        (attempts, work)
     }
 
     /// A straight sweep that is no wider than the open square cannot be beaten by much.
     fn is_near_best(&self, tree: &Tree, joins: &[Id], square: usize) -> bool {
         let widest = open_states(square + 1) * if self.styles.len() <= 1 { 4.0 } else { 1.0 };
-        joins.iter().all(|&id| tree[id].method != Method::Blocks && tree[id].piece.states <= widest)
+        let strays =
+            joins.iter().map(|&id| &tree[id]).filter(|it| it.method == Method::Blocks || it.piece.states > widest);
+        strays.map(|join| join.cost).sum::<f64>() < tree[self.top].total / 20.0
     }
+}
+
+/// The better of the two straight sweeps for meeting in the middle, and its cost then.
+fn straight_rival(drafter: &mut Drafter, atoms: &[Id]) -> Option<(Id, f64)> {
+    let rivals = [true, false].into_iter().filter_map(|is_short| {
+        let top = drafter.draft(atoms, Style::Across { is_short }, LARGE_STAGE.1)?;
+        let mark = drafter.tree.mark();
+        let (_, cost) = meet(drafter.tree, top, Some(drafter.junctions), None)?;
+        drafter.tree.undo(mark);
+        Some((top, cost))
+    });
+    rivals.min_by(|one, other| one.1.total_cmp(&other.1))
 }
 
 /// Some lower bounds on what a tree that was given up would take.
@@ -163,7 +218,7 @@ impl Hopeless {
         if own.bytes > gain * limits.table_bytes {
             return (tree.work > QUICK_WORK).then_some(own);
         }
-        let is_endless = is_late && own.nanoseconds > limits.longest_rounds;
+        let is_endless = is_late && own.nanoseconds * limits.prices.of_residues() > limits.longest_rounds;
         is_endless.then(|| least(Need::WholeNumbers)).filter(|whole| whole.bytes > limits.table_bytes)
     }
 }
@@ -184,91 +239,87 @@ pub fn improve_all(drafter: &mut Drafter, searches: &mut [Search], limits: Limit
     };
     let mut queue: BinaryHeap<_> =
         searches.iter().zip(0usize..).filter_map(|(it, index)| entry(it, drafter.tree, index)).collect();
-    while let Some((appetite, index)) = queue.pop() {
+    while let Some(&(greatest, _)) = queue.peek() {
         limits.monitor.check()?;
-        let (search, tree) = (&mut searches[index], &*drafter.tree);
-        let (joins, _) = tree.split(search.top, |id| id < search.first_join);
-        if search.is_near_best(tree, &joins, limits.square) {
-            continue;
-        }
-        let next_work = tree.work + search.next_step_work();
-        if let Some(hopeless) = Hopeless::judge(search, tree, &joins, next_work, limits) {
-            return Ok(Ending::GivenUp(hopeless));
-        } else if tree.work > MOST_WORK {
-            break;
-        } else if next_work > limits.work {
-            return Ok(Ending::CutShort);
-        }
-        // A plan that is far from fitting is judged again when the patience ends.
-        let pause = if tree.work < PATIENCE && Hopeless::judge(search, tree, &joins, 1.01 * PATIENCE, limits).is_some()
+        let (tree, mut round) = (&*drafter.tree, Vec::new());
+        let (mut booked, mut chosen) = (tree.work, Vec::new());
+        while round.len() < *ATTEMPTS.end()
+            && let Some(&(appetite, index)) = queue.peek()
+            && f64::from_bits(appetite) >= f64::from_bits(greatest) / 16.0
         {
-            PATIENCE
-        } else {
-            f64::INFINITY
-        };
-        let left = limits.work.min(pause) - tree.work;
-        limits.memory.with(tree.bytes_of_drafts(search.atoms.len()))?;
-        search.step(drafter, &joins, f64::from_bits(appetite).min(left));
-        queue.extend(entry(search, drafter.tree, index));
+            let search = &mut searches[index];
+            let (joins, _) = tree.split(search.top, |id| id < search.first_join);
+            if search.is_near_best(tree, &joins, limits.square) {
+                queue.pop();
+                continue;
+            }
+            while search.next_work() > 2.0 * f64::from_bits(appetite) {
+                search.styles.pop();
+            }
+            let next_work = booked + search.next_work();
+            let ending = match Hopeless::judge(search, tree, &joins, next_work, limits) {
+                Some(hopeless) => Some(Ending::GivenUp(hopeless)),
+                None if booked > MOST_WORK => Some(Ending::Finished),
+                None => (next_work > limits.work).then_some(Ending::CutShort),
+            };
+            match ending {
+                Some(ending) if round.is_empty() => return Ok(ending),
+                Some(_) => break,
+                None => queue.pop(),
+            };
+            // A plan that is far from fitting is judged again when the patience ends.
+            let is_doubtful =
+                booked < PATIENCE && Hopeless::judge(search, tree, &joins, 1.01 * PATIENCE, limits).is_some();
+            let left = limits.work.min(if is_doubtful { PATIENCE } else { f64::INFINITY }) - booked;
+            let (attempts, work) = search.attempts(f64::from_bits(appetite).min(left), &mut drafter.random);
+            round.extend(attempts.into_iter().map(|attempt| (index, attempt)));
+            booked += work;
+            chosen.push(index);
+        }
+        run_round(drafter, searches, &round, limits)?;
+        queue.extend(chosen.into_iter().filter_map(|index| entry(&searches[index], drafter.tree, index)));
     }
     Ok(Ending::Finished)
 }
 
-/// Plans the surroundings of one costly join afresh, and keeps the result if it is cheaper.
-fn improve(drafter: &mut Drafter, joins: &[Id], first_join: Id, work: f64) {
-    let (old_joins, atoms) = surroundings(drafter, joins, first_join);
-    let tree = &*drafter.tree;
-    let (old, mark) = (tree[old_joins[0]].total, tree.mark());
-    let fixed: f64 = atoms.iter().map(|&atom| tree[atom].total).sum();
-    let polish = (work / 5.0).min(EFFORT * (old - fixed)).min(1e6 * atoms.len() as f64).min(MOST_WORK / 30.0);
-    let top = if drafter.random.below(7) == 0 {
-        let copies: Vec<Id> = (mark..).take(old_joins.len()).collect();
-        drafter.tree.nodes.resize(mark as usize + copies.len(), Default::default());
-        drafter.tree.copy(&old_joins, &copies);
-        Some(mark)
-    } else {
-        let style = LATER_STYLES[drafter.random.below(LATER_STYLES.len())];
-        // A rough draft may still win once it is polished.
-        drafter.draft(&atoms, style, fixed + 10.0 * (old - fixed))
-    };
-    if let Some(top) = top {
-        let heat = drafter.random.scale(0.02, 0.3);
-        if drafter.tree[top].total >= old {
-            anneal(drafter.tree, top, mark, heat, polish, &mut drafter.random);
-        }
-        if drafter.tree[top].total - fixed < 0.95 * (old - fixed) {
-            let (new_joins, _) = drafter.tree.split(top, |id| id < mark);
-            drafter.tree.copy(&new_joins, &old_joins);
+/// Runs attempts, each for the search with its index, and takes the best of their results that do not overlap.
+fn run_round(
+    drafter: &mut Drafter,
+    searches: &mut [Search],
+    round: &[(usize, Attempt)],
+    limits: Limits,
+) -> Result<(), Error> {
+    let (tree, junctions) = (&mut *drafter.tree, drafter.junctions);
+    let bytes = Attempt::bytes(round.iter().map(|&(index, _)| searches[index].atoms).max().unwrap_or(0));
+    let (mut memory, mut improvements, mut rest) = (limits.memory, Vec::new(), round);
+    while !rest.is_empty() {
+        // The forecast of planning allows for one attempt. Only as many more run at once as fit.
+        let fitting = (1.0 + memory.left() / bytes) as usize;
+        let wave = rest.split_off(..fitting.clamp(1, rest.len())).unwrap_or_default();
+        let run = |(_, attempt): &(usize, Attempt)| limits.monitor.check().map(|()| attempt.run(tree, junctions));
+        let results = wave.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>, Error>>()?;
+        for (&(index, _), (work, improvement)) in wave.iter().zip(results) {
+            searches[index].work += work;
+            tree.work += work;
+            if let Some(improvement) = improvement {
+                memory = memory.with(if rest.is_empty() { 0.0 } else { size_of_val(&improvement.nodes[..]) as f64 })?;
+                improvements.push((index, improvement));
+            }
         }
     }
-    drafter.tree.undo(mark);
-}
-
-/// The joins and atoms of a part of the tree: from a bottleneck above a costly join down to bottlenecks below it.
-fn surroundings(drafter: &mut Drafter, joins: &[Id], first_join: Id) -> (Vec<Id>, Vec<Id>) {
-    let (tree, random) = (&*drafter.tree, &mut drafter.random);
-    let mut path = vec![joins[0]];
-    while let Some(&id) = path.last()
-        && let Some([a, b]) = tree[id].children
-    {
-        let weight = |child: Id| if child < first_join { 0.0 } else { tree[child].total };
-        let draw = random.fraction() * (weight(a) + weight(b) + tree[id].cost);
-        if draw >= weight(a) + weight(b) {
-            break;
+    improvements.sort_by(|(_, one), (_, other)| other.gain.total_cmp(&one.gain));
+    let (mut replaced, mut changed) = (FixedBitSet::with_capacity(tree.nodes.len()), BTreeSet::new());
+    for (index, Improvement { joins, nodes, .. }) in improvements {
+        if joins.iter().all(|&id| !replaced.contains(id as usize)) {
+            replaced.extend(joins.iter().map(|&id| id as usize));
+            joins.into_iter().zip(nodes).for_each(|(id, node)| tree.nodes[id as usize] = node);
+            changed.insert(index);
         }
-        path.push(if draw < weight(a) { a } else { b });
     }
-    let costly = path[path.len() - 1];
-    let slots = |id: Id| tree[id].piece.boundary.len();
-    let peak = tree[costly].children.iter().flatten().map(|&child| slots(child)).fold(slots(costly), usize::max);
-    let mut narrow = || 2 + random.below(peak.max(2) - 1);
-    let (above, below) = (narrow(), narrow());
-    let top = path.iter().rev().skip(1).copied().find(|&id| slots(id) <= above).unwrap_or(joins[0]);
-    let on_path: foldhash::HashSet<Id> = path.into_iter().collect();
-    let least_links = random.scale(0.1, 2.0);
-    let is_bottleneck =
-        |id: Id| slots(id) <= below && f64::from(tree[id].piece.links) >= least_links * slots(id).pow(2) as f64;
-    tree.split(top, |id| id < first_join || (is_bottleneck(id) && !on_path.contains(&id)))
+    for search in changed.into_iter().map(|index| &searches[index]) {
+        tree.retotal(&tree.split(search.top, |id| id < search.first_join).0);
+    }
+    Ok(())
 }
 
 /// Some valid tree, however dear.

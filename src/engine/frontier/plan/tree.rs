@@ -1,6 +1,7 @@
 //! Trees of joins, kept in one arena so that rival trees over the same pieces can be tried and dropped.
 
-use super::cost::{Method, Piece};
+use super::congruence::Twins;
+use super::cost::{Method, Piece, Prices};
 use super::forest::Made;
 
 pub type Id = u32;
@@ -30,15 +31,22 @@ pub struct Top {
     pub stage_exits: u32,
 }
 
+/// One way through a [`Tree`] to the count.
+#[derive(Default)]
+pub struct Outline {
+    /// For each stage.
+    pub tops: Vec<Top>,
+    pub twins: Twins,
+}
+
 #[derive(Clone, Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
-    /// The nodes that the forecast of planning allows for.
-    pub allowance: usize,
     /// The leaves that are no links, but tables from a checkpoint.
     pub made: foldhash::HashMap<Id, Made>,
     /// The exits of the stage that is being planned.
     pub stage_exits: u32,
+    pub prices: Prices,
     /// Planning effort so far. It is counted, so that plans repeat, in units of about a nanosecond.
     pub work: f64,
     /// Space for trying a join without keeping it.
@@ -59,11 +67,6 @@ impl Tree {
         self.nodes.len() as Id
     }
 
-    /// What the arena would take beyond its first allowance, with one more draft over so many atoms.
-    pub fn bytes_of_drafts(&self, atoms: usize) -> f64 {
-        ((self.nodes.len() + atoms).saturating_sub(self.allowance) * 2 * size_of::<Node>()) as f64
-    }
-
     /// Drops the nodes made since `mark`.
     pub fn undo(&mut self, mark: Id) {
         self.nodes.truncate(mark as usize);
@@ -73,7 +76,7 @@ impl Tree {
     pub fn try_join(&mut self, a: Id, b: Id) -> Option<(&Piece, f64, Method)> {
         let (a, b) = (&self.nodes[a as usize].piece, &self.nodes[b as usize].piece);
         self.work += 10.0 + (a.boundary.len() * b.boundary.len()) as f64;
-        let (cost, method) = self.trial.unite(a, b, self.stage_exits)?;
+        let (cost, method) = self.trial.unite(a, b, self.stage_exits, self.prices)?;
         self.work += 60.0;
         Some((&self.trial, cost, method))
     }
@@ -137,27 +140,31 @@ impl Tree {
     }
 
     /// Gives the trees weights of one limb.
-    pub fn narrow(&mut self, tops: &[Top]) {
-        for top in tops {
-            let (joins, leaves) = self.split(top.id, |_| false);
+    pub fn narrow(&mut self, Outline { tops, twins }: &Outline) {
+        if self.prices == Prices::Vector {
+            self.prices = Prices::Scalar;
+        }
+        // In a checkpoint's plan, no join leads to an original.
+        let originals = twins.values().map(|twin| twin.original).filter(|original| !twins.contains_key(original));
+        let originals: std::collections::BTreeSet<Id> = originals.collect();
+        for top in originals.into_iter().chain(tops.iter().map(|top| top.id)) {
+            let (joins, leaves) = self.split(top, |_| false);
             for id in leaves.into_iter().chain(joins.into_iter().rev()) {
                 // Zero bits would say that all its weights are one.
                 self.nodes[id as usize].piece.bits = self[id].piece.bits.min(1.0);
                 let Some([a, b]) = self[id].children.filter(|_| !self.is_half_joined(id)) else { continue };
-                let priced = self[id].piece.price(&self[a].piece, &self[b].piece);
+                let priced = self[id].piece.price(&self[a].piece, &self[b].piece, self.prices);
                 let node = &mut self.nodes[id as usize];
                 (node.cost, node.method) = priced.unwrap_or((node.cost, node.method));
             }
         }
     }
 
-    /// Copies the joins `from` into the ids `to`. Both list parents first.
-    pub fn copy(&mut self, from: &[Id], to: &[Id]) {
-        let new_id: foldhash::HashMap<Id, Id> = from.iter().copied().zip(to.iter().copied()).collect();
-        for (&from, &to) in from.iter().zip(to) {
-            let children = self[from].children.map(|pair| pair.map(|child| *new_id.get(&child).unwrap_or(&child)));
-            self.nodes[to as usize] = Node { children, ..self[from].clone() };
-        }
-        self.work += 100.0 * from.len() as f64;
+    /// Copies of `joins` for another arena. `ids` pairs each of their children with its id there.
+    pub fn renumbered(&self, joins: &[Id], ids: impl Iterator<Item = (Id, Id)>) -> Vec<Node> {
+        let ids: foldhash::HashMap<Id, Id> = ids.collect();
+        let copy =
+            |&id: &Id| Node { children: self[id].children.map(|pair| pair.map(|it| ids[&it])), ..self[id].clone() };
+        joins.iter().map(copy).collect()
     }
 }

@@ -1,10 +1,12 @@
 //! Walks the trees of joins, and writes their ops and tasks.
 
+use foldhash::HashMap;
+
 use super::{Op, Schedule, Task, passes};
 use crate::engine::frontier::boundary::FarEnd;
 use crate::engine::frontier::pattern;
 use crate::engine::frontier::plan::cost::{self, MAX_RECIPE, Method};
-use crate::engine::frontier::plan::{Id, Top, Tree};
+use crate::engine::frontier::plan::{Id, Outline, Tree, Twin, Twins};
 use crate::engine::frontier::settings::Settings;
 use crate::engine::solver::Question;
 use crate::numbers::random::Random;
@@ -29,12 +31,21 @@ struct Open {
 
 enum Todo {
     Visit(Id),
+    /// Makes a piece's table even though it has twins.
+    Make(Id),
+    /// Ends the task of a piece that has twins, and takes its table off the stack.
+    Keep(Id),
+    /// Pushes the table of a piece from that of its original.
+    Reuse(Id),
     /// An op that takes so many tables, what it adds to them, and whether a task may end after it.
     Apply(Op, usize, Open, bool),
 }
 
 struct Builder<'a> {
     tree: &'a Tree,
+    twins: &'a Twins,
+    /// The task that makes each original.
+    originals: HashMap<Id, u32>,
     settings: &'a Settings,
     question: Question,
     random: Option<Random>,
@@ -45,14 +56,22 @@ struct Builder<'a> {
 }
 
 impl Schedule {
-    pub fn new(tree: &Tree, tops: &[Top], settings: &Settings, question: Question) -> Schedule {
+    pub fn new(
+        tree: &Tree,
+        Outline { tops, twins }: &Outline,
+        settings: &Settings,
+        question: Question,
+        is_roomy: bool,
+    ) -> Schedule {
         let random = (settings.scramble != 0).then(|| Random::new(settings.scramble));
         let mut builder = Builder {
             tree,
+            twins,
+            originals: HashMap::default(),
             settings,
             question,
             random,
-            schedule: Schedule::default(),
+            schedule: Schedule { is_roomy, ..Schedule::default() },
             ops: Vec::new(),
             stack: Vec::new(),
             todo: Vec::new(),
@@ -79,10 +98,40 @@ impl Builder<'_> {
         self.todo.push(Todo::Visit(top));
         while let Some(todo) = self.todo.pop() {
             match todo {
-                Todo::Visit(id) => self.visit(id, stage_exits),
+                Todo::Visit(id) => match self.twins.get(&id) {
+                    None => self.visit(id, stage_exits),
+                    Some(twin) if self.originals.contains_key(&twin.original) => self.reuse(id),
+                    Some(&Twin { original, .. }) => {
+                        self.todo.extend([Todo::Reuse(id), Todo::Keep(original), Todo::Make(original)]);
+                    }
+                },
+                Todo::Make(id) => self.visit(id, stage_exits),
+                Todo::Keep(id) => {
+                    self.close_task();
+                    self.originals.insert(id, self.schedule.tasks.len() as u32 - 1);
+                    self.stack.pop();
+                    self.ops.pop();
+                }
+                Todo::Reuse(id) => self.reuse(id),
                 Todo::Apply(op, tables, added, may_end) => self.apply(op, tables, added, may_end),
             }
         }
+    }
+
+    fn reuse(&mut self, id: Id) {
+        let Twin { original, congruence } = &self.twins[&id];
+        let (task, congruences) = (self.originals[original], &mut self.schedule.congruences);
+        let is_shared = |op: &Op| matches!(*op, Op::Twin { task: other, congruence } if other == task && !congruences[congruence as usize].is_mirrored);
+        let bytes = self.schedule.tasks[task as usize].result_bytes;
+        let [peak_bytes, bytes] = match congruence.is_mirrored {
+            true => [2.0 * bytes, bytes],
+            // The table below it on the stack has the very same memory.
+            false if self.ops.last().is_some_and(is_shared) => [0.0; 2],
+            false => [bytes; 2],
+        };
+        let op = Op::Twin { task, congruence: congruences.len() as u32 };
+        congruences.push(congruence.clone());
+        self.apply(op, 0, Open { peak_bytes, bytes, ..Open::default() }, false);
     }
 
     /// A join's method, and its children with the larger table first.
@@ -112,13 +161,19 @@ impl Builder<'_> {
         if method == Method::Sweep {
             return self.visit_sweep(id, [a, b], FarEnd::of(node.piece.exits, stage_exits));
         }
+        // A table that closes on its own twin has only half the meetings to go through.
+        let original = |id| self.twins.get(&id).filter(|twin| !twin.congruence.is_mirrored).map(|twin| twin.original);
+        let is_symmetric = node.piece.states == 1.0 && original(a).is_some() && original(a) == original(b);
+        let time = node.time() / if is_symmetric { 2.0 } else { 1.0 };
         let (op, quiet_cost) = if method == Method::Recipe {
-            (Op::SmallJoin, node.time())
+            (Op::SmallJoin, time)
         } else {
-            (Op::Join { cost: node.time() as f32 }, 0.0)
+            self.schedule.join_bytes =
+                self.schedule.join_bytes.max(node.piece.join_bytes(&tree[a].piece, &tree[b].piece));
+            (Op::Join { cost: time as f32 }, 0.0)
         };
         let bytes = cost::bytes(node.piece.states, tree[a].piece.total_bits() + tree[b].piece.total_bits());
-        let added = Open { cost: node.time(), quiet_cost, peak_bytes: bytes, bytes, ..Open::default() };
+        let added = Open { cost: time, quiet_cost, peak_bytes: bytes, bytes, ..Open::default() };
         self.schedule.note(node.piece.states, bytes);
         // The dearer side goes first, while no other table is held.
         let [first, second] = if tree[a].total >= tree[b].total { [a, b] } else { [b, a] };
@@ -127,7 +182,9 @@ impl Builder<'_> {
 
     fn visit_sweep(&mut self, top: Id, [mut base, link]: [Id; 2], far_end: FarEnd) {
         let mut steps = vec![(top, link)];
-        while let Some((Method::Sweep, [below, link])) = self.method(base) {
+        while !self.twins.contains_key(&base)
+            && let Some((Method::Sweep, [below, link])) = self.method(base)
+        {
             steps.push((base, link));
             base = below;
         }
@@ -137,14 +194,14 @@ impl Builder<'_> {
         let keeps_origins = self.question.goes_back();
         let forced_keys =
             if keeps_origins { Some(forced_keys.unwrap_or(f64::MAX).min(most_keys)) } else { forced_keys };
-        let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys);
+        let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys, self.schedule.is_roomy);
         self.schedule.scratch_bytes = self.schedule.scratch_bytes.max(sweep.scratch_bytes);
         self.schedule.groups = self.schedule.groups.max(sweep.groups);
         self.schedule.blocks += sweep.blocks;
         for (pass, &(states, bytes)) in sweep.passes.iter_mut().zip(&sweep.sizes) {
             self.schedule.note(states, bytes);
             if keeps_origins {
-                (pass.in_place, pass.room_bits, pass.reserve) = (false, 0, None);
+                (pass.in_place, pass.room_bits, pass.expected_bits, pass.reserve) = (false, 0, 0, None);
             }
         }
         let mut links = sweep.links.iter().rev();
@@ -184,13 +241,14 @@ impl Builder<'_> {
         ops.extend(self.ops.drain(open.first_op..));
         let mut heavy = open.peak_bytes > LIGHT_BYTES;
         for op in &ops[first..] {
-            if let &Op::Task(child) = op {
-                tasks[child as usize].parent = Some(index);
+            if let &(Op::Task(child) | Op::Twin { task: child, .. }) = op {
+                tasks[child as usize].users.push(index);
                 heavy |= tasks[child as usize].heavy;
             }
         }
         let Open { quiet_cost, peak_bytes, bytes, .. } = *open;
-        tasks.push(Task { ops: first..ops.len(), parent: None, heavy, quiet_cost, peak_bytes, result_bytes: bytes });
+        let users = Default::default();
+        tasks.push(Task { ops: first..ops.len(), users, heavy, quiet_cost, peak_bytes, result_bytes: bytes });
         *open = Open { first_op: open.first_op, peak_bytes: bytes, bytes, ..Open::default() };
         self.ops.push(Op::Task(index));
     }

@@ -5,7 +5,10 @@ mod passes;
 
 use std::ops::Range;
 
-pub use passes::Pass;
+use smallvec::SmallVec;
+
+use super::plan::Congruence;
+pub use passes::{Pass, ROOMY_STATES};
 
 #[derive(Clone, Copy)]
 pub enum Op {
@@ -16,6 +19,11 @@ pub enum Op {
     },
     /// Pushes the table that another task made.
     Task(u32),
+    /// The same, as the table of a congruent piece.
+    Twin {
+        task: u32,
+        congruence: u32,
+    },
     /// Joins the top two tables by a recipe.
     SmallJoin,
     Join {
@@ -29,7 +37,8 @@ pub enum Op {
 
 pub struct Task {
     pub ops: Range<usize>,
-    pub parent: Option<u32>,
+    /// The tasks that take its result, each as often as it does.
+    pub users: SmallVec<[u32; 2]>,
     /// Whether it, or any task that it waits for, needs so much memory that it runs alone.
     pub heavy: bool,
     /// The cost of its ops that do not report their own progress.
@@ -42,14 +51,19 @@ pub struct Task {
 pub struct Schedule {
     pub ops: Vec<Op>,
     pub passes: Vec<Pass>,
+    pub congruences: Vec<Congruence>,
     /// Each comes after those that it waits for.
     pub tasks: Vec<Task>,
     pub cost: f64,
     pub width: usize,
+    /// Whether its windows take more memory for fewer passes.
+    pub is_roomy: bool,
     pub widest_states: f64,
     /// The largest scratch table of a worker, and the most patterns that a block has.
     pub scratch_bytes: f64,
     pub patterns: f64,
+    /// The largest scratch table for a join.
+    pub join_bytes: f64,
     /// The most groups in a pass, and the blocks of all passes.
     pub groups: f64,
     pub blocks: f64,
@@ -58,6 +72,20 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// The links that go into the last table. Those of a shared table count once for each use.
+    pub fn links_taken(&self) -> usize {
+        let mut links = Vec::new();
+        for task in &self.tasks {
+            let taken = |op: &Op| match *op {
+                Op::Link { .. } => 1,
+                Op::Task(task) | Op::Twin { task, .. } => links[task as usize],
+                _ => 0,
+            };
+            links.push(self.ops[task.ops.clone()].iter().map(taken).sum());
+        }
+        links.pop().unwrap_or(0)
+    }
+
     /// The most bytes that tables take at once, with so many workers.
     pub fn peak_bytes(&self, threads: usize) -> f64 {
         let mut inputs = vec![0.0; self.tasks.len()];
@@ -67,7 +95,9 @@ impl Schedule {
                 held -= inputs[index];
                 peak = peak.max(held + task.peak_bytes);
                 held += task.result_bytes;
-                task.parent.into_iter().for_each(|parent| inputs[parent as usize] += task.result_bytes);
+                let last_user =
+                    task.users.iter().map(|&user| user as usize).max_by_key(|&it| (self.tasks[it].heavy, it));
+                last_user.into_iter().for_each(|user| inputs[user] += task.result_bytes);
             }
             if !heavy {
                 // Each other worker is in a task too, and the longer a task takes, the likelier it is that one.

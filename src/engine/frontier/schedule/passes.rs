@@ -13,6 +13,9 @@ const MOST_ROOM: f64 = 512.0;
 
 /// The mean size of a group that a window aims for. Tuned on open grids from 14 to 22 wide.
 const GROUP_BYTES: f64 = 6e5;
+/// With so many states, the groups of residues outgrow the cache in any window. A larger one then saves time.
+pub const ROOMY_STATES: f64 = 1e8;
+const ROOMY_KEYS: f64 = 500.0;
 /// Nanoseconds. A sweep that costs more is worth arranging twice.
 const COSTLY_SWEEP: f64 = 5e7;
 const LONG_SWEEP: usize = 20_000;
@@ -27,6 +30,8 @@ pub struct Pass {
     pub in_place: bool,
     /// If it does not: the growth that the passes after it will bring in place.
     pub room_bits: u64,
+    /// The bound that was expected after them.
+    pub expected_bits: u64,
     /// And how many times its own need to allocate, as later passes reuse the memory. `None` if the
     /// table outlives the sweep, and should take no more than it needs.
     pub reserve: Option<f64>,
@@ -94,9 +99,24 @@ fn window_keys(census: Census, states: f64, limbs: f64) -> f64 {
 }
 
 /// `steps` are the joins from `base` upward, each with the link that it takes in.
-/// `forced_keys` overrides the size of the windows.
-pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, forced_keys: Option<f64>) -> Sweep {
-    let usual = arrange_within(tree, base, steps, far_end, |keys| forced_keys.unwrap_or(keys));
+/// `forced_keys` overrides the size of the windows. A `roomy` sweep takes more memory for fewer passes.
+pub fn arrange(
+    tree: &Tree,
+    base: Id,
+    steps: &[(Id, Id)],
+    far_end: FarEnd,
+    forced_keys: Option<f64>,
+    roomy: bool,
+) -> Sweep {
+    let widest = steps.iter().map(|step| tree[step.0].piece.states).fold(0.0, f64::max);
+    let arranged =
+        |adjust: &dyn Fn(f64) -> f64| {
+            let is_roomy = roomy && forced_keys.is_none() && widest > ROOMY_STATES;
+            arrange_within(tree, base, steps, far_end, |keys| {
+                if is_roomy { adjust(keys.max(ROOMY_KEYS)) } else { adjust(keys) }
+            })
+        };
+    let usual = arranged(&|keys| forced_keys.unwrap_or(keys));
     // Over a long sweep, arranging would take longer than it could save.
     if forced_keys.is_some()
         || steps.len() > LONG_SWEEP
@@ -105,7 +125,7 @@ pub fn arrange(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, force
         return usual;
     }
     // A row takes a whole number of passes, so smaller windows may well need no more.
-    let smaller = arrange_within(tree, base, steps, far_end, |keys| keys / 2.0);
+    let smaller = arranged(&|keys| keys / 2.0);
     let is_as_good =
         10 * smaller.passes.len() <= 11 * usual.passes.len() && smaller.peak_bytes <= 1.1 * usual.peak_bytes;
     if is_as_good || smaller.peak_bytes < 0.7 * usual.peak_bytes { smaller } else { usual }
@@ -124,8 +144,10 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         let limit = adjust(window_keys(Census::of(&near.boundary), near.states, near.limbs()));
         let (mut keys, mut most_keys) = (1.0f64, 1.0f64);
         window.touched = 0;
-        // Where each link was pending, and the latest point at which the table had its first shape.
-        let (mut places, mut steady) = (Vec::new(), None);
+        // Where each link was pending, and the latest points at which the table had its first shape, and was slim.
+        let (mut places, mut steady, mut slim) = (Vec::new(), None, None);
+        let ahead = steps[first..].iter().take(LOOKAHEAD).map(|step| tree[step.0].piece.states).fold(0.0, f64::max);
+        let states = |window: &Window| cost::states(Census::of(&window.boundary), far_end);
         loop {
             let prospect_of =
                 |(index, &(id, _)): (usize, &(Id, u64))| Some((index, prospect(&window, &tree[id].piece.boundary)?));
@@ -149,9 +171,18 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
             if near.bytes() > WORTH_KEEPING_BYTES && Census::of(&window.boundary) == census {
                 steady = Some((places.len(), window.clone()));
             }
+            if ahead > ROOMY_STATES / 10.0 && states(&window) <= ahead / 8.0 {
+                slim = Some((places.len(), window.clone()));
+            }
         }
-        // Stopping a link or two early is cheaper than a second table.
-        if let Some((count, earlier)) = steady.filter(|(count, _)| 3 * count >= 2 * places.len()) {
+        // Stopping a link or two early is cheaper than a second table, and a huge one may not fit at all.
+        let is_huge = states(&window).min(cost::states(census, far_end)) > ROOMY_STATES / 4.0 && !pending.is_empty();
+        let steady =
+            steady.filter(|(count, _)| 3 * count >= 2 * places.len() || (is_huge && near.states > ROOMY_STATES));
+        // A table that is about to reach its full size should do so in one move, from a small one.
+        let slim = slim
+            .filter(|_| cost::states(census, far_end) <= ahead / 8.0 && states(&window) < ahead && !pending.is_empty());
+        if let Some((count, earlier)) = slim.or(steady) {
             for (index, link) in places.drain(count..).zip(links.drain(first + count..)).rev() {
                 pending.insert(index, marked(link));
             }
@@ -167,10 +198,15 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         let after = Census::of(&window.boundary);
         let cost = steps[first..links.len()].iter().map(|step| tree[step.0].time()).sum();
         blocks += after.keys();
+        // A sweep that ends on a straight cut leaves a digit partly unused, which is cheaper than a second table.
+        let straightens =
+            after.ternary + 1 == census.ternary && (after.binary, after.fixed) == (census.binary + 1, census.fixed);
+        let after = if pending.is_empty() && straightens { census } else { after };
         passes.push(Pass {
             links: links.len() - first,
             in_place: after == census,
             room_bits: 0,
+            expected_bits: 0,
             reserve: None,
             last: pending.is_empty(),
             cost,
@@ -195,7 +231,7 @@ fn allot(passes: &mut [Pass], tables: &[(f64, f64)], base_bytes: f64) -> (f64, f
         let room = moves.last().map_or(f64::INFINITY, |&(first, _)| bits - tables[first].1);
         passes[index].in_place &= room <= MOST_ROOM.max(bits / 8.0);
         let first = if passes[index].in_place { moves.pop().map_or(index, |(first, _)| first) } else { index };
-        passes[first].room_bits = (bits - tables[first].1) as u64;
+        (passes[first].room_bits, passes[first].expected_bits) = ((bits - tables[first].1) as u64, bits as u64);
         moves.push((first, cost::bytes(states, bits)));
     }
     let final_bytes = moves.pop().map_or(0.0, |(_, bytes)| bytes);

@@ -19,6 +19,12 @@ pub struct Exact {
 impl Exact {
     pub const COUNT: Exact = Exact { factors: Vec::new() };
 
+    /// With one short factor drawn from `scramble` on so many links, unless it is 0 or they are many.
+    pub fn evenly_inflated(scramble: u64, links: usize) -> Exact {
+        let factor = Exact::inflated(scramble, 12).factors.into_iter().filter(|it| it.bit_len() <= 128).max();
+        Exact { factors: factor.filter(|_| links <= 100).map_or(Vec::new(), |factor| vec![factor; links]) }
+    }
+
     /// With factors drawn from `scramble`, unless it is 0.
     pub fn inflated(scramble: u64, links: usize) -> Exact {
         let mut random = Random::new(scramble);
@@ -35,9 +41,9 @@ impl Exact {
         Exact { factors: (0..if scramble == 0 { 0 } else { links.min(64) }).map(factor).collect() }
     }
 
-    /// The weight of one path.
-    pub fn inflation(&self) -> UBig {
-        self.factors.iter().product()
+    /// The weight of one path, if so many links go into the last table.
+    pub fn inflation(&self, links: usize) -> UBig {
+        self.factors.iter().take(links).product()
     }
 
     pub fn number(limbs: &[u64]) -> UBig {
@@ -47,6 +53,7 @@ impl Exact {
 
 impl Weights for Exact {
     type Lane = u64;
+    const ARE_NUMBERS: bool = true;
 
     fn one(&self) -> u64 {
         1
@@ -188,7 +195,7 @@ fn add_limbs(sum: &mut [u64], run: &[u64], mut carry: bool) -> bool {
 
 /// Indexing makes a carry past the last limb a panic, never a wrapped count. The tables' bounds rule it out.
 #[inline(always)]
-fn carry_into(limbs: &mut [u64], mut carry: u64) {
+pub fn carry_into(limbs: &mut [u64], mut carry: u64) {
     let mut index = 0;
     while carry != 0 {
         let (limb, overflowed) = limbs[index].overflowing_add(carry);

@@ -10,7 +10,7 @@ use bytemuck::Pod;
 use fearless_simd::Simd;
 
 use crate::numbers::random::Random;
-pub use exact::Exact;
+pub use exact::{Exact, carry_into};
 pub use extreme::Extreme;
 pub use modular::{Modular, Residues};
 pub use polynomial::Polynomial;
@@ -40,6 +40,10 @@ impl Spacing {
 /// added as one long run, and the kernels never need to know where one stops.
 pub trait Weights: Sync {
     type Lane: Pod + Default + PartialEq + Send + Sync;
+    /// Whether a value is simply a whole number in limbs.
+    const ARE_NUMBERS: bool = false;
+    /// Whether a sum depends on the order of its terms.
+    const ARE_ROUNDED: bool = false;
 
     /// The lane that, padded, is the semiring's one.
     fn one(&self) -> Self::Lane;
@@ -87,6 +91,14 @@ pub trait Weights: Sync {
         factor: &[Self::Lane],
     ) {
         self.add_product(simd, sum, run, factor);
+    }
+
+    /// Adds to each value of `sums` the product of the two at its place. Each run is a vector of one-lane values.
+    #[inline(always)]
+    fn add_pairwise<S: Simd>(&self, simd: S, sums: &mut [Self::Lane], ones: &[Self::Lane], others: &[Self::Lane]) {
+        for ((sum, &one), &other) in sums.iter_mut().zip(ones).zip(others) {
+            self.add_product(simd, std::slice::from_mut(sum), &[one], &[other]);
+        }
     }
 
     /// A bound in bits on the sum of `values`, no higher than the known bound `bits`.

@@ -41,6 +41,7 @@ fn load<S: Simd>(simd: S, lanes: &[u64; 8]) -> Rough<u64x8<S>> {
 
 impl Weights for Rounded {
     type Lane = u64;
+    const ARE_ROUNDED: bool = true;
 
     fn one(&self) -> u64 {
         Rough::ONE.0
@@ -63,6 +64,11 @@ impl Weights for Rounded {
             (load(simd, sum) + load(simd, vector) * load(simd, &[factor; 8])).0.store_array(sum);
         }
         sum_rest.iter_mut().zip(rest).for_each(|(sum, &lane)| *sum = (Rough(*sum) + Rough(lane) * Rough(factor)).0);
+    }
+
+    #[inline(always)]
+    fn add_pairwise<S: Simd>(&self, simd: S, sums: &mut [u64], ones: &[u64], others: &[u64]) {
+        self.add_dot(simd, sums, [ones, others], 1);
     }
 }
 

@@ -24,7 +24,7 @@ pub use walk::Splits;
 use walk::Walk;
 
 /// Two tables that glue.
-struct Joint<'a, W: Weights> {
+pub struct Joint<'a, W: Weights> {
     run: &'a Run<'a, W>,
     tables: [&'a Table<'a, W>; 2],
     gluing: Gluing,
@@ -52,10 +52,19 @@ impl<'a, W: Weights> Joint<'a, W> {
         self.gluing.unite(&self.tables[0].boundary, &self.tables[1].boundary)
     }
 
-    fn walk(&self) -> Walk<'a> {
+    fn walk<'r>(&self, run: &'r Run<W>) -> Walk<'r> {
         let layouts =
             [self.tables[0].layout(), self.tables[1].layout(), Layout::new(&self.boundary(), None, self.far_end)];
-        Walk::new(layouts, self.gluing, self.last_chances, self.run.maps, &self.run.caches.splits)
+        Walk::new(layouts, self.gluing, self.last_chances, run.maps, &run.caches.splits)
+    }
+
+    /// Whether a table closes on its own twin, so that a meeting gives as much as the one with the sides exchanged.
+    fn is_symmetric(&self, walk: &Walk) -> bool {
+        let (Gluing { a_start, b_start, shared, first, last }, [a, b]) = (self.gluing, self.tables);
+        a.lanes.is_shared_with(&b.lanes)
+            && (a_start, first, last) == (b_start, None, None)
+            && (walk.a_keys.len(), walk.c.states) == (1, 1)
+            && self.last_chances.reverse_bits() >> (32 - shared) == self.last_chances
     }
 
     /// Both tables are plain.
@@ -63,7 +72,7 @@ impl<'a, W: Weights> Joint<'a, W> {
         let [a, b] = self.tables;
         let far_ends = [a.far_end, b.far_end, self.far_end];
         let shape = Shape::new(&a.boundary, &b.boundary, &self.gluing, self.last_chances, far_ends);
-        recipes.get(shape, || Recipe::new(&self.walk()))
+        recipes.get(shape, || Recipe::new(&self.walk(self.run)))
     }
 }
 
@@ -91,9 +100,9 @@ pub fn by_recipe<'a, W: Weights>(run: &'a Run<W>, tables: [Table<'a, W>; 2]) -> 
         dispatch!(run.settings.level, simd => recipe.apply(simd, run.weights, &a, &b, &mut lanes, stride));
         lanes
     } else {
-        let walk = joint.walk();
+        let walk = joint.walk(run);
         let mut lanes = run.budget.zeros(walk.c.states * stride)?;
-        blocks::multiply(run, &walk, [&a, &b], 0..a.states, &mut lanes, stride, 0.0)?;
+        blocks::multiply(&joint, &walk, blocks::all_places(&walk), &mut lanes, stride, 0.0)?;
         lanes
     };
     let (boundary, exits) = (joint.boundary(), joint.exits);
@@ -116,22 +125,26 @@ pub fn by_blocks<'a, W: Weights>(
     let ([mut a, b], bits) = prepare(run.weights, tables);
     let so_far = a.joined_so_far.take();
     let (joint, stride) = (Joint::new(run, &a, &b), run.weights.stride(bits));
-    let walk = joint.walk();
-    let mut done = so_far.as_ref().map_or(0, |_| a.first_with_weight(&walk.a));
+    let walk = joint.walk(run);
+    let places = blocks::all_places(&walk).end;
+    let first = so_far.as_ref().map_or(0, |_| blocks::first_place(&walk, &a).unwrap_or(places));
     let mut c = match so_far {
         Some(c) => *c,
         None => {
             Table::plain(joint.boundary(), joint.exits, bits, stride, run.budget.zeros(walk.c.states * stride)?, None)
         }
     };
-    let slices = if run.checkpoint.is_some() { (cost / run.settings.slice_cost).max(1.0) } else { 1.0 };
-    while done < a.states {
-        let end = walk.a.block_of((done + (a.states as f64 / slices) as usize).min(a.states - 1)).end;
-        let share = cost * rate * (end - done) as f64 / a.states as f64;
-        blocks::multiply(run, &walk, [&a, &b], done..end, &mut c.lanes, c.stride, share)?;
+    // A pause clears what is done of `a`, which a twin may still need.
+    let may_pause = run.checkpoint.is_some() && !a.lanes.is_shared();
+    let slices = if may_pause { (cost / run.settings.slice_cost).max(1.0) } else { 1.0 };
+    let mut done = first;
+    while done < places {
+        let end = if may_pause { places.min(done + 1 + (places as f64 / slices) as u64) } else { places };
+        let share = cost * rate * (end - done) as f64 / places as f64;
+        blocks::multiply(&joint, &walk, done..end, &mut c.lanes, c.stride, share)?;
         done = end;
-        if done < a.states && run.is_due() {
-            a.lanes[..done * a.spacing].fill(W::Lane::default());
+        if done < places && run.is_due() {
+            blocks::clear(&walk, &mut a, first..done);
             a.joined_so_far = Some(Box::new(c));
             return Ok(Outcome::Paused([a, b]));
         }
@@ -153,7 +166,7 @@ pub fn products<W: Weights>(
     let mut products: Vec<_> = if small {
         joint.recipe(&mut run.worker().recipes).products().filter(keeps).collect()
     } else {
-        let walk = joint.walk();
+        let walk = joint.walk(run);
         let mut a_keys: Vec<usize> = is_wanted.ones().map(|state| walk.a_key_of(state)).collect();
         a_keys.sort_unstable();
         a_keys.dedup();

@@ -133,7 +133,7 @@ impl Recipe {
         c: &mut [W::Lane],
         stride: usize,
     ) {
-        let (a_lanes, a_len) = (&*a.lanes, a.stride.min(weights.stride(a.bits)));
+        let (a_lanes, a_len) = (&*a.lanes, a.tight_stride(weights));
         let mut start = 0;
         for &(b_state, end) in &self.factors {
             let factor = trimmed(b.weight(b_state as usize, 0));

@@ -4,17 +4,63 @@ use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
 use super::Joint;
-use super::blocks::Stack;
 use super::walk::Visitor;
 use crate::Error;
 use crate::engine::frontier::contract::Run;
 use crate::engine::frontier::contract::outside::Outside;
 use crate::engine::frontier::contract::table::Table;
 use crate::engine::frontier::pattern::{DEAD, MAX_ENDS};
-use crate::engine::frontier::weights::{Bounded, trimmed};
+use crate::engine::frontier::weights::{Bounded, Weights, trimmed};
 
 /// Each has its own copy of the results, so more would take too much memory.
 const MOST_PARTS: usize = 4;
+
+/// A block of the larger table, and above it the changed copies that a walk asks for.
+struct Stack<'a, W: Weights, S> {
+    simd: S,
+    weights: &'a W,
+    a: &'a Table<'a, W>,
+    /// The weights are sums of `a`'s, so its bound holds for them.
+    stride: usize,
+    blocks: &'a mut [Vec<W::Lane>],
+}
+
+impl<'a, W: Weights, S: Simd> Stack<'a, W, S> {
+    #[inline(always)]
+    fn new(simd: S, weights: &'a W, a: &'a Table<'a, W>, blocks: &'a mut Vec<Vec<W::Lane>>) -> Self {
+        blocks.resize(MAX_ENDS / 2 + 2, Vec::new());
+        Stack { simd, weights, a, stride: a.tight_stride(weights), blocks }
+    }
+
+    #[inline(always)]
+    fn weights_at(&self, depth: usize) -> impl Iterator<Item = &[W::Lane]> {
+        self.blocks[depth].chunks_exact(self.stride)
+    }
+
+    /// `false` if the block is all zeros.
+    #[inline(always)]
+    fn load(&mut self, first: usize, map: &[u32]) -> bool {
+        let (block, stride) = (&mut self.blocks[0], self.stride);
+        block.resize(map.len() * stride, W::Lane::default());
+        for (from, &to) in map.iter().enumerate() {
+            block[to as usize * stride..][..stride].copy_from_slice(&self.a.weight(first, from)[..stride]);
+        }
+        !trimmed(block).is_empty()
+    }
+
+    #[inline(always)]
+    fn connect(&mut self, depth: usize, map: &[u32], len: usize) {
+        let (below, above) = self.blocks.split_at_mut(depth + 1);
+        let (block, stride) = (&mut above[0], self.stride);
+        block.clear();
+        block.resize(len * stride, W::Lane::default());
+        for (weight, &to) in below[depth].chunks_exact(stride).zip(map) {
+            if to != DEAD {
+                self.weights.add(self.simd, &mut block[to as usize * stride..][..stride], weight);
+            }
+        }
+    }
+}
 
 /// The ways to finish a block of the stack, and how it came from the one below or from `a`.
 #[derive(Clone, Default)]
@@ -118,7 +164,7 @@ pub fn transposed<'r, W: Bounded>(
         return Ok([a_outside, b_outside]);
     }
 
-    let (walk, parts) = (joint.walk(), MOST_PARTS);
+    let (walk, parts) = (joint.walk(run), MOST_PARTS);
     let part = |part: usize| {
         let [mut a_outside, mut b_outside] = zeros()?;
         let (mut blocks, mut map) = (Vec::new(), Vec::new());

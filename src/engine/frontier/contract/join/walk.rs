@@ -19,6 +19,15 @@ pub trait Visitor {
     fn emit(&mut self, depth: usize, b: (usize, usize), first: usize, map: &[u32]);
 }
 
+/// Receives the part of the walk that is the same for all meetings of one [class](Meeting::class).
+pub trait Connector {
+    /// Makes the block at `depth`, whose patterns have so many `ends`, with one change the block above it.
+    fn connect(&mut self, depth: usize, ends: usize, change: Change);
+    /// Adds the block at `depth`, times the weight of a turned `pattern` of `b`, to a block of `c`, through `map`.
+    /// Both blocks are those of one of the walk's `b_keys`.
+    fn emit(&mut self, depth: usize, b_key: usize, pattern: usize, map: &[u32]);
+}
+
 /// The instructions of [`split`], each list made on first use.
 pub struct Splits(Vec<OnceLock<Vec<Instruction>>>);
 
@@ -38,18 +47,24 @@ impl Splits {
 /// Digits for some of the shared slots, on which both sides agree.
 #[derive(Clone, Copy, Default)]
 pub struct Meeting {
-    a: Key,
-    b: Key,
-    c: Key,
+    pub a: Key,
+    pub b: Key,
+    pub c: Key,
     /// The slots where both sides have an end.
-    linked: u8,
+    pub linked: u8,
     /// Whether only `a`, or only `b`, has an end at the last slot, which then becomes the first of `c`.
     a_wraps: bool,
     b_wraps: bool,
 }
 
 impl Meeting {
-    fn with(self, other: Meeting) -> Meeting {
+    /// Meetings of one class connect their patterns in the same way.
+    pub fn class(self) -> (Key, u8, usize, bool) {
+        (self.c, self.linked, self.a.end_count(), self.b_wraps)
+    }
+
+    #[inline(always)]
+    pub fn with(self, other: Meeting) -> Meeting {
         Meeting {
             a: self.a + other.a,
             b: self.b + other.b,
@@ -65,16 +80,19 @@ pub struct Walk<'a> {
     pub a: Layout,
     pub b: Layout,
     pub c: Layout,
-    gluing: Gluing,
+    pub gluing: Gluing,
     maps: &'a Maps,
     splits: &'a Splits,
     /// The keys of `a`'s own slots, in `a` and in `c`. Two of them never reach the same block of `c`.
     pub a_keys: Vec<(Key, Key)>,
     /// Every meeting is one of `major` with one of `minor`; two lists keep them short.
     pub major: Vec<Meeting>,
-    minor: Vec<Meeting>,
-    /// The keys of `b`'s own slots, in `b` and in `c`, by their number of ends.
-    b_keys: Vec<Vec<(Key, Key)>>,
+    /// These are only of junctions that close, and are sorted by their linked slots.
+    pub minor: Vec<Meeting>,
+    /// The keys of `b`'s own slots, in `b` and in `c`, sorted by their number of ends.
+    pub b_keys: Vec<(Key, Key)>,
+    /// Where those with each number of ends begin, and where the last end.
+    b_starts: Vec<usize>,
 }
 
 impl<'a> Walk<'a> {
@@ -94,10 +112,11 @@ impl<'a> Walk<'a> {
         let a_in_c = usize::from(gluing.last.is_some());
         let first_in_c = a_in_c + a.slots() - shared;
         let a_keys = own_keys(&a, gluing.a_start, a_in_c).collect();
-        let mut b_keys = vec![Vec::new(); b.slots() - shared + 1];
-        for keys in own_keys(&b, gluing.b_start, first_in_c + usize::from(gluing.first.is_some())) {
-            b_keys[keys.0.end_count()].push(keys);
-        }
+        let b_in_c = first_in_c + usize::from(gluing.first.is_some());
+        let mut b_keys: Vec<_> = own_keys(&b, gluing.b_start, b_in_c).collect();
+        b_keys.sort_by_key(|keys| keys.0.end_count());
+        let b_start = |ends| b_keys.partition_point(|keys| keys.0.end_count() < ends);
+        let b_starts = (0..=b.slots() - shared + 1).map(b_start).collect();
 
         let meet = |index: usize, ours: u8, theirs: u8| {
             let digit = gluing.kind_at(index).settle(ours + theirs)?;
@@ -115,14 +134,17 @@ impl<'a> Walk<'a> {
                 b_wraps: last && digit == END && theirs == END,
             })
         };
-        let meetings = |indices: std::ops::Range<usize>| {
+        let first_closed = usize::from(gluing.first.is_some());
+        let minor_slots = first_closed..(first_closed + shared / 2).min(shared - a_in_c);
+        let [mut minor, major] = [true, false].map(|is_minor| {
+            let indices = (0..shared).filter(|index| minor_slots.contains(index) == is_minor);
             indices.fold(vec![Meeting::default()], |meetings, index| {
                 let here = (0..9).filter_map(|digits| meet(index, digits / 3, digits % 3));
                 here.flat_map(|here| meetings.iter().map(move |meeting| meeting.with(here))).collect()
             })
-        };
-        let (minor, major) = (meetings(0..shared / 2), meetings(shared / 2..shared));
-        Walk { a, b, c, gluing, maps, splits, a_keys, major, minor, b_keys }
+        });
+        minor.sort_by_key(|meeting| meeting.linked);
+        Walk { a, b, c, gluing, maps, splits, a_keys, major, minor, b_keys, b_starts }
     }
 
     /// The index in `a_keys` of the one that reaches a state of `c`.
@@ -135,46 +157,61 @@ impl<'a> Walk<'a> {
         })
     }
 
+    /// The ends by which a block of `a` is turned, so that the linked ends come last.
+    #[inline(always)]
+    pub fn a_turn(&self, key: Key, meeting: Meeting) -> usize {
+        ends_before(key, self.gluing.a_start + self.gluing.shared - usize::from(meeting.a_wraps), self.a.slots())
+    }
+
+    /// And one of `b`, so that they come first.
+    #[inline(always)]
+    pub fn b_turn(&self, key: Key, meeting: Meeting) -> usize {
+        ends_before(key, self.gluing.b_start + usize::from(meeting.b_wraps), self.b.slots())
+    }
+
+    /// For each pattern of a key's block after a turn, its place in the table.
+    #[inline(always)]
+    pub fn unturned(&self, key: Key, turn: usize) -> &'a [u32] {
+        self.maps.get(key.end_count(), Change::Rotate((key.end_count() - turn) as u8))
+    }
+
     /// Visits the products of one of `a_keys` and one of `major`. `map` is scratch space.
     #[inline(always)]
     pub fn visit(&self, (a_key, c_key): (Key, Key), major: Meeting, map: &mut Vec<u32>, visitor: &mut impl Visitor) {
         for &minor in &self.minor {
             let meeting = major.with(minor);
             let a_key = a_key + meeting.a;
-            let ends = a_key.end_count();
-            if !self.a.far_end.allows(ends) {
-                continue;
+            let (ends, turn) = (a_key.end_count(), Change::Rotate(self.a_turn(a_key, meeting) as u8));
+            if self.a.far_end.allows(ends) && visitor.load(self.a.first_state(a_key), self.maps.get(ends, turn)) {
+                self.connect(ends, meeting, map, &mut OneBlock { walk: self, meeting, c_key, visitor });
             }
-            // Turn the block so that the linked ends come last.
-            let start = self.gluing.a_start + self.gluing.shared - usize::from(meeting.a_wraps);
-            let turn = ends_before(a_key, start, self.a.slots());
-            if !visitor.load(self.a.first_state(a_key), self.maps.get(ends, Change::Rotate(turn as u8))) {
-                continue;
-            }
-            for b_is_odd in [false, true] {
-                let far_ends = ends % 2 + usize::from(b_is_odd);
-                if far_ends < 2 && self.b.far_end.allows(b_is_odd.into()) && self.c.far_end.allows(far_ends) {
-                    self.visit_patterns(ends, c_key + meeting.c, meeting, b_is_odd, map, visitor);
-                }
+        }
+    }
+
+    /// Visits the products of turned blocks of `a` with so many ends, at meetings of the class of `meeting`.
+    #[inline(always)]
+    pub fn connect(&self, a_ends: usize, meeting: Meeting, map: &mut Vec<u32>, connector: &mut impl Connector) {
+        for b_is_odd in [false, true] {
+            let far_ends = a_ends % 2 + usize::from(b_is_odd);
+            if far_ends < 2 && self.b.far_end.allows(b_is_odd.into()) && self.c.far_end.allows(far_ends) {
+                self.connect_patterns(a_ends, meeting, b_is_odd, map, connector);
             }
         }
     }
 
     #[inline(always)]
-    fn visit_patterns(
+    fn connect_patterns(
         &self,
         a_ends: usize,
-        c_key: Key,
         meeting: Meeting,
         b_is_odd: bool,
         map: &mut Vec<u32>,
-        visitor: &mut impl Visitor,
+        connector: &mut impl Connector,
     ) {
         let linked = usize::from(meeting.linked);
         let (a_outer, b_corners) = (a_ends - linked, meeting.b.end_count() - linked);
-        let b_start = self.gluing.b_start + usize::from(meeting.b_wraps);
         let mut ends_at = [a_ends as u8; MAX_ENDS / 2 + 2];
-        for instruction in self.splits.get(linked, b_corners + self.b_keys.len() - 1, b_is_odd) {
+        for instruction in self.splits.get(linked, b_corners + self.b_starts.len() - 2, b_is_odd) {
             match *instruction {
                 Instruction::Connect { depth, change } => {
                     let ends = ends_at[depth];
@@ -183,9 +220,8 @@ impl<'a> Walk<'a> {
                         Change::Cap(from_last) => Change::Cap(ends - 2 - from_last),
                         other => other,
                     };
-                    let after = change.ends_after(ends.into());
-                    ends_at[depth + 1] = after as u8;
-                    visitor.connect(depth, self.maps.get(ends.into(), change), pattern::count(after));
+                    ends_at[depth + 1] = change.ends_after(ends.into()) as u8;
+                    connector.connect(depth, ends.into(), change);
                 }
                 Instruction::Emit { depth, outer, pattern, ref additions } => {
                     let Some(own_ends) = outer.checked_sub(b_corners) else { continue };
@@ -196,17 +232,8 @@ impl<'a> Walk<'a> {
                     });
                     let turn = meeting.b_wraps.then(|| Change::Rotate((a_outer + outer - 1) as u8));
                     let map = self.compose(ends_at[depth].into(), placed.chain(turn), map);
-                    let b_ends = linked + outer;
-                    for &(b_own, c_own) in &self.b_keys[own_ends] {
-                        let b_key = b_own + meeting.b;
-                        let back = b_ends - ends_before(b_key, b_start, self.b.slots());
-                        let stored = self.maps.get(b_ends, Change::Rotate(back as u8))[pattern] as usize;
-                        visitor.emit(
-                            depth,
-                            (self.b.first_state(b_key), stored),
-                            self.c.first_state(c_key + c_own),
-                            map,
-                        );
+                    for b_key in self.b_starts[own_ends]..self.b_starts[own_ends + 1] {
+                        connector.emit(depth, b_key, pattern, map);
                     }
                 }
             }
@@ -236,6 +263,30 @@ impl<'a> Walk<'a> {
             ends = change.ends_after(ends);
         }
         map
+    }
+}
+
+/// Tells a visitor the states of one meeting.
+struct OneBlock<'a, V> {
+    walk: &'a Walk<'a>,
+    meeting: Meeting,
+    c_key: Key,
+    visitor: &'a mut V,
+}
+
+impl<V: Visitor> Connector for OneBlock<'_, V> {
+    #[inline(always)]
+    fn connect(&mut self, depth: usize, ends: usize, change: Change) {
+        self.visitor.connect(depth, self.walk.maps.get(ends, change), pattern::count(change.ends_after(ends)));
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, depth: usize, b_key: usize, pattern: usize, map: &[u32]) {
+        let (walk, meeting, (b_own, c_own)) = (self.walk, self.meeting, self.walk.b_keys[b_key]);
+        let b_key = b_own + meeting.b;
+        let stored = walk.unturned(b_key, walk.b_turn(b_key, meeting))[pattern] as usize;
+        let c_first = walk.c.first_state(self.c_key + meeting.c + c_own);
+        self.visitor.emit(depth, (walk.b.first_state(b_key), stored), c_first, map);
     }
 }
 

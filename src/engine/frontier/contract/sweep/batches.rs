@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::kernel::{Kernel, Scratch, VECTOR_BYTES};
+use super::kernel::{Kernel, Scratch};
 use super::side::{Group, Registers};
 use crate::Error;
 use crate::engine::frontier::contract::Run;
 use crate::engine::frontier::contract::layout::{Key, Layout};
+use crate::engine::frontier::contract::vectors::VECTOR_BYTES;
 use crate::engine::frontier::weights::Weights;
 use crate::engine::frontier::window::Window;
 
@@ -68,7 +69,9 @@ pub fn run<W: Weights, T: Send>(
         while let Some(index) = current {
             run.check()?;
             let ((batch, entries), next) = (batches[index], if prefetches { take() } else { None });
-            results.push((index, job(batch, next.map_or(&[][..], |next| batches[next].0), scratch)?));
+            // A larger batch would push this one out of the cache.
+            let ahead = next.filter(|_| entries * stride * size_of::<W::Lane>() <= run.settings.cache_bytes * 3 / 2);
+            results.push((index, job(batch, ahead.map_or(&[][..], |next| batches[next].0), scratch)?));
             run.monitor.advance(share * entries as f64 / total.max(1) as f64);
             current = next.or_else(take);
         }

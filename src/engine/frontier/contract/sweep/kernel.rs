@@ -4,9 +4,7 @@
 //! patterns. So a batch of them is interleaved into a cache-sized scratch table, where one entry is
 //! whole vectors holding a weight from each group, and the program is nothing but vector additions.
 
-use bytemuck::Pod;
 use fearless_simd::Simd;
-use memmap2::MmapMut;
 
 use super::prefetch::Prefetch;
 use super::program::{Addition, Program};
@@ -14,10 +12,9 @@ use super::side::{Batch, Group, Registers, Side};
 use super::step::Factor;
 use crate::Error;
 use crate::engine::frontier::contract::storage::Budget;
+use crate::engine::frontier::contract::vectors::{Pages, copy_entries, vector_lanes};
 use crate::engine::frontier::pattern::{Maps, Moves};
 use crate::engine::frontier::weights::{Spacing, Weights};
-
-pub const VECTOR_BYTES: usize = 64;
 
 pub struct Kernel<'a, W: Weights> {
     pub weights: &'a W,
@@ -37,24 +34,8 @@ pub struct Scratch {
     prefetch: Prefetch,
 }
 
-#[derive(Default)]
-pub struct Pages(Option<MmapMut>);
-
-impl Pages {
-    /// So many lanes of rubbish that begin at a vector. Pages that are never touched cost nothing, so it takes spares.
-    #[inline(always)]
-    pub fn lanes<Lane: Pod>(&mut self, budget: &Budget, len: usize) -> Result<&mut [Lane], Error> {
-        let bytes = len * size_of::<Lane>();
-        let pages = match self.0.take().filter(|pages| pages.len() >= bytes) {
-            Some(pages) => pages,
-            None => budget.fresh_pages(2 * bytes.max(1))?,
-        };
-        Ok(bytemuck::cast_slice_mut(&mut self.0.insert(pages)[..bytes]))
-    }
-}
-
 impl<W: Weights> Kernel<'_, W> {
-    pub const VECTOR: usize = VECTOR_BYTES / size_of::<W::Lane>();
+    pub const VECTOR: usize = vector_lanes::<W::Lane>();
 
     #[inline(always)]
     pub fn batch<'g>(&self, groups: &'g [Group]) -> Batch<'g> {
@@ -153,18 +134,10 @@ impl<W: Weights> Kernel<'_, W> {
             };
         };
         let (copied, added) = moves.pairs.split_at(if copies { moves.firsts } else { 0 });
-        if addition.fresh && copied.len() * entry < target.len() {
-            target.fill(W::Lane::default());
+        if addition.fresh {
+            copy_entries(target, source, copied, entry);
         }
         let run = |pattern: u32| pattern as usize * entry..(pattern as usize + 1) * entry;
-        let (target_vectors, vectors) =
-            (bytemuck::cast_slice_mut::<_, [u8; VECTOR_BYTES]>(target), bytemuck::cast_slice(source));
-        let width = entry / Self::VECTOR;
-        for &[from, to] in copied {
-            for vector in 0..width {
-                target_vectors[to as usize * width + vector] = vectors[from as usize * width + vector];
-            }
-        }
         match factor {
             None => self.weights.add_each(simd, target, source, added, entry),
             Some(factor) => {

@@ -54,10 +54,13 @@ pub fn sweep<'a, W: Weights>(
 
     let mut after = before.clone();
     let program = Program::new(&mut after, &steps, true);
-    let in_place = pass.in_place && stride <= table.spacing && before.census(true) == after.census(true);
-    let seating = in_place.then(|| Box::new(reseat(&table, &before, &after)));
+    let may_stay = pass.in_place && stride <= table.spacing && !table.lanes.is_shared();
+    let seating = may_stay.then(|| reseat(&table, &before, &after)).flatten().map(Box::new);
+    let in_place = seating.is_some();
     let (old_layout, layout) = (table.layout(), Layout::new(&after.boundary, seating.as_deref(), table.far_end));
-    let spacing = if in_place { table.spacing } else { weights.stride(bits + pass.room_bits) };
+    // In doubt it takes the room that was forecast, as running out of it means a second table.
+    let last_bits = pass.expected_bits.clamp(bits + pass.room_bits, bits + pass.room_bits + LIKELY_GROWTH);
+    let spacing = if in_place { table.spacing } else { weights.stride(last_bits) };
     let mut fresh = None;
     if !in_place {
         let len = layout.states * spacing;
@@ -71,7 +74,7 @@ pub fn sweep<'a, W: Weights>(
     }
 
     let groups = batches::groups([&before, &after], [&old_layout, &layout], program.gaps);
-    let input = Shared::new(&mut table.lanes);
+    let input = if in_place { Shared::new(&mut table.lanes) } else { Shared::read_only(&table.lanes) };
     let output = fresh.as_mut().map(|fresh| Shared::new(fresh));
     let may_widen = weights.stride(bits + 64) > stride;
     let is_measured = may_widen && (pass.last || weights.stride(bits + LIKELY_GROWTH) > weights.stride(table.bits));
@@ -99,9 +102,9 @@ pub fn sweep<'a, W: Weights>(
     let bits = kernel.measure.map_or(bits, |bits| bits.min(sum_of_powers(&measures)));
 
     let exits = [table.exits, table.stage_exits];
-    let lanes = fresh.unwrap_or_else(|| std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
+    let lanes = fresh.unwrap_or_else(|| std::mem::take(&mut table.lanes));
     if !in_place && !run.keeps_origins {
-        *spare = Some(std::mem::replace(&mut table.lanes, Storage::Heap(Vec::new())));
+        *spare = std::mem::take(&mut table.lanes).into_own();
     }
     if pass.last {
         *spare = None;
@@ -150,15 +153,19 @@ fn window_of(boundary: &[Slot], steps: &[Link]) -> Window {
     Window { boundary: boundary.into(), touched }
 }
 
-/// The onlookers keep their seats, and the window's new slots take the seats of its old ones.
-fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Seating {
+/// The onlookers keep their seats, and the window's new slots take the seats of its old ones, if they fit there.
+fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Option<Seating> {
     let old = table.seating.as_deref().cloned().unwrap_or_else(|| plain_seating(&before.boundary));
-    let by_kind = |window: &Window| {
+    let digits = |position: usize| after.boundary[position].kind().digits().len();
+    let by_size = |window: &Window, size: &dyn Fn(usize) -> usize| {
         let mut inside: Vec<usize> = window.positions(true).collect();
-        inside.sort_by_key(|&position| window.boundary[position].kind().digits().len());
+        inside.sort_by_key(|&position| size(position));
         inside.into_iter().chain(window.positions(false).collect::<Vec<_>>())
     };
-    let mut seating = old.clone();
-    by_kind(after).zip(by_kind(before)).for_each(|(new, was)| seating[new] = old[was]);
-    seating
+    let mut seating = Some(old.clone()).filter(|_| before.boundary.len() == after.boundary.len())?;
+    for (new, was) in by_size(after, &digits).zip(by_size(before, &|position| old.radix(position))) {
+        (digits(new) == old.radix(was) || (digits(new), old.radix(was)) == (2, 3)).then_some(())?;
+        seating.seats[new] = old.seats[was];
+    }
+    Some(seating)
 }

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use crate::engine::frontier::contract::vectors::request;
+
 const LINE: usize = 64;
 
 #[derive(Default)]
@@ -38,15 +40,5 @@ impl Prefetch {
                 self.blocks.pop();
             }
         }
-    }
-}
-
-#[allow(unsafe_code, unused_variables)]
-#[inline(always)]
-fn request(address: usize) {
-    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::without_provenance(address));
     }
 }

@@ -151,7 +151,7 @@ impl<'a, Lane: Pod + Default> Side<'a, Lane> {
                 #[inline(always)]
                 |index: usize| {
                     // SAFETY: the block belongs to one of the caller's groups, and is borrowed only until it is copied.
-                    unsafe { &*self.lanes.block(&groups[index], self.block(&groups[index], key, len)) }
+                    unsafe { self.lanes.read(&groups[index], self.block(&groups[index], key, len)) }
                 },
             );
             if [stride, self.stride] == [1, 1] && squares::gather(simd, target, [len, entry], groups.len(), &block) {

@@ -3,6 +3,8 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::{prelude::*, u16x32, u32x16, u64x8};
 
+use crate::engine::frontier::contract::vectors::{VECTOR_BYTES, request, transposed};
+
 /// Calls `$squares::<_, VECTOR, LANES, _>` for the vector that `$lane` fills. `false` if the blocks are shorter than it.
 macro_rules! by_lane {
     ($lane:ty, $simd:ty, $len:expr, $squares:ident($($argument:expr),*)) => {
@@ -62,6 +64,8 @@ fn gather_squares<'a, S: Simd, V: SimdBase<S, Element: Pod + Default>, const SID
             for row in 0..SIDE {
                 if let Some(lanes) = blocks[row].get(state..state + SIDE) {
                     square[row] = V::from_slice(simd, lanes);
+                    // The processor cannot follow so many blocks at once.
+                    request(lanes.as_ptr().addr() + 3 * VECTOR_BYTES);
                 }
             }
             let (square, entries) = (transposed(square), &mut register[state * entry..][..SIDE * entry]);
@@ -100,22 +104,4 @@ fn scatter_squares<'a, S: Simd, V: SimdBase<S, Element: Pod + Default>, const SI
         }
     }
     true
-}
-
-/// Each perfect shuffle of all the lanes turns their numbers by one bit. They are spelled out, since a loop
-/// would keep the square in memory.
-#[inline(always)]
-fn transposed<S: Simd, V: SimdBase<S>, const SIDE: usize>(square: [V; SIDE]) -> [V; SIDE] {
-    let square = shuffled(shuffled(shuffled(square)));
-    let square = if SIDE >= 16 { shuffled(square) } else { square };
-    if SIDE >= 32 { shuffled(square) } else { square }
-}
-
-#[inline(always)]
-fn shuffled<S: Simd, V: SimdBase<S>, const SIDE: usize>(square: [V; SIDE]) -> [V; SIDE] {
-    let mut next = square;
-    for row in 0..SIDE / 2 {
-        (next[2 * row], next[2 * row + 1]) = square[row].interleave(square[row + SIDE / 2]);
-    }
-    next
 }

@@ -1,0 +1,121 @@
+//! Joins of large tables: batches of blocks side by side in vectors, on every worker.
+
+mod form;
+#[cfg(target_arch = "x86_64")]
+mod ifma;
+mod jobs;
+mod kernel;
+mod packed;
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+use rayon::prelude::*;
+
+use super::Joint;
+use super::walk::Walk;
+use crate::Error;
+use crate::engine::frontier::contract::shared::Shared;
+use crate::engine::frontier::contract::table::Table;
+use crate::engine::frontier::weights::{Weights, trimmed};
+use jobs::Job;
+use kernel::{Kernel, place};
+use packed::Packed;
+
+/// The places of all the blocks of `a`. Any part of this range is a slice of the join.
+pub fn all_places(walk: &Walk) -> Range<u64> {
+    0..place(&walk.a, walk.a_keys.len(), 0)
+}
+
+/// The indices of the own keys that have blocks in a slice.
+fn own_keys(walk: &Walk, slice: &Range<u64>) -> Range<usize> {
+    let states = walk.a.states.max(1) as u64;
+    (slice.start / states) as usize..slice.end.div_ceil(states) as usize
+}
+
+/// The place and the lanes of each block of `a` under an own key.
+fn blocks_under<W: Weights>(walk: &Walk, a: &Table<W>, own: usize, mut visit: impl FnMut(u64, Range<usize>)) {
+    let [low, high] = walk.a.half_keys((0..walk.gluing.shared).map(|i| (walk.gluing.a_start + i) % walk.a.slots()));
+    for key in high.into_iter().flat_map(|high| low.iter().map(move |&low| walk.a_keys[own].0 + low + high)) {
+        visit(place(&walk.a, own, walk.a.first_state(key)), a.block(&walk.a, key));
+    }
+}
+
+/// The first place whose block is not zero.
+pub fn first_place<W: Weights>(walk: &Walk, a: &Table<W>) -> Option<u64> {
+    (0..walk.a_keys.len()).into_par_iter().find_map_first(|own| {
+        let mut first = None;
+        blocks_under(walk, a, own, |place, lanes| {
+            if first.is_none_or(|first| place < first) && !trimmed(&a.lanes[lanes]).is_empty() {
+                first = Some(place);
+            }
+        });
+        first
+    })
+}
+
+/// Makes the blocks of a slice zero.
+pub fn clear<W: Weights>(walk: &Walk, a: &mut Table<W>, slice: Range<u64>) {
+    let mut lanes = std::mem::take(&mut a.lanes);
+    for own in own_keys(walk, &slice) {
+        blocks_under(walk, a, own, |place, block| {
+            if slice.contains(&place) {
+                lanes[block].fill(W::Lane::default());
+            }
+        });
+    }
+    a.lanes = lanes;
+}
+
+/// Adds a slice of the join to `c`, and reports it as `share` of the progress.
+pub fn multiply<W: Weights>(
+    joint: &Joint<W>,
+    walk: &Walk,
+    slice: Range<u64>,
+    c: &mut [W::Lane],
+    c_stride: usize,
+    share: f64,
+) -> Result<(), Error> {
+    let (run, tables) = (joint.run, joint.tables);
+    let [a_stride, b_stride] = tables.map(|table| table.tight_stride(run.weights));
+    let packed = Packed::new(run.settings.level, run.weights, [a_stride, b_stride, c_stride]);
+    let members = packed.members;
+    #[cfg(target_arch = "x86_64")]
+    let ifma = run.settings.level.as_avx512().filter(|_| W::ARE_NUMBERS && a_stride.min(b_stride) <= ifma::MOST_LIMBS);
+    #[cfg(target_arch = "x86_64")]
+    let members = ifma.map_or(members, |_| ifma::MEMBERS);
+
+    let ends = |own: usize| walk.a_keys[own].0.end_count();
+    let mut keys: Vec<usize> = own_keys(walk, &slice).collect();
+    keys.sort_by_key(|&own| ends(own));
+    let (batches, segments) = (jobs::batches(&keys, ends, members), jobs::segments(walk));
+    // Jobs that add to the same block do so in any order, and rounding has to repeat.
+    let threads = (!W::ARE_ROUNDED).then(rayon::current_num_threads);
+    let jobs = jobs::jobs(walk, &batches, &segments, threads);
+    let total: f64 = jobs.iter().map(|job| job.cost).sum();
+    let is_small = walk.a.states * c_stride < run.settings.parallel_lanes / 8;
+    let add = |c: &mut [W::Lane], order, share: f64| {
+        let kernel = Kernel { run, walk, tables, slice: &slice, order, c: Shared::new(c), c_stride, members };
+        let perform = |job: &Job| {
+            let room = kernel.room(job);
+            #[cfg(target_arch = "x86_64")]
+            if let Some(simd) = ifma {
+                let bits = tables.map(|table| table.bits);
+                let mut parts = ifma::parts(simd, bits, walk.a.states, room.entries, run.settings.cache_bytes);
+                return parts.try_for_each(|form| kernel.run(job, &room, &form));
+            }
+            kernel.run(job, &room, &packed)
+        };
+        let perform = |job: &Job| perform(job).map(|()| run.monitor.advance(share * job.cost / total));
+        // A bridge hands the jobs out in order, the costliest first.
+        if is_small { jobs.iter().try_for_each(perform) } else { jobs.iter().par_bridge().try_for_each(perform) }
+    };
+    if !joint.is_symmetric(walk) {
+        return add(c, None, share);
+    }
+    add(c, Some(Ordering::Less), share)?;
+    let half = c.to_vec();
+    dispatch!(run.settings.level, simd => run.weights.add(simd, c, &half));
+    add(c, Some(Ordering::Equal), 0.0)
+}
