@@ -54,7 +54,14 @@ pub(crate) struct Checkpoint {
     monitor: Monitor,
     /// What the file held when it was opened and checked.
     found: Option<Content>,
-    _lock: File,
+    lock_file: File,
+}
+
+impl Drop for Checkpoint {
+    /// To close the file is not enough while a child process that is being started has a copy of it.
+    fn drop(&mut self) {
+        let _ = self.lock_file.unlock();
+    }
 }
 
 fn refusal(file: &Path, cause: impl ToString) -> Error {
@@ -77,7 +84,7 @@ impl Checkpoint {
         }
         let (last_save, monitor) = (Mutex::new(Instant::now()), monitor.clone());
         let mut checkpoint =
-            Checkpoint { file, fingerprint, every: place.every, last_save, monitor, found: None, _lock: lock_file };
+            Checkpoint { file, fingerprint, every: place.every, last_save, monitor, found: None, lock_file };
         if checkpoint.file.symlink_metadata().is_ok() {
             let (mut reader, content) = checkpoint.begin_reading()?;
             reader.verify()?;

@@ -39,6 +39,26 @@ fn congruent_halves_share_one_table() {
 }
 
 #[test]
+fn no_place_of_the_ends_makes_an_open_rectangle_dear() {
+    for (height, width) in [(12, 13), (13, 13), (14, 15)] {
+        let rim = [
+            (0, 2),
+            (0, width / 2),
+            (height / 2, 0),
+            (height - 1, width / 2),
+            (height - 1, 9),
+            (height / 2, width - 1),
+        ];
+        for (start, goal) in rim[..3].iter().flat_map(|&start| rim[3..].iter().map(move |&goal| (start, goal))) {
+            let mut maze = open(height, width, Cell::new(goal.0, goal.1));
+            maze.set_start(Cell::new(start.0, start.1)).unwrap();
+            let widest = planned(&maze, &Options::default(), |schedule| schedule.width);
+            assert!(widest <= height + 4, "{height} x {width}, from {start:?} to {goal:?}: {widest}");
+        }
+    }
+}
+
+#[test]
 fn a_regular_strip_is_squared_again_and_again() {
     let cost = |width: usize| planned(&open(3, width, Cell::new(2, width - 1)), &Options::default(), |it| it.ops.len());
     assert!(cost(40_000) < 2 * cost(5_000));

@@ -81,7 +81,7 @@ pub fn twins(tree: &Tree, tops: &[Top], network: &Network, is_wanted: impl Fn(Id
                 made.insert(signature, id);
                 continue;
             }
-            let Some(children) = tree[id].children.filter(|_| is_wanted(id)) else { continue };
+            let Some(mut children) = tree[id].children.filter(|_| is_wanted(id)) else { continue };
             let (piece, signature) = (&tree[id].piece, (signature(&tree[id].piece, &network.junctions), stage_exits));
             if let Some(&original) = made.get(&signature)
                 && let boundary = &tree[original].piece.boundary
@@ -92,6 +92,8 @@ pub fn twins(tree: &Tree, tops: &[Top], network: &Network, is_wanted: impl Fn(Id
                 twins.insert(original, Twin { original, congruence: itself });
                 twins.insert(id, Twin { original, congruence });
             } else {
+                // The cheaper side goes first, so that its pieces become the originals.
+                children.sort_by(|&one, &other| tree[other].total.total_cmp(&tree[one].total));
                 stack.extend([(id, Some(signature)), (children[0], None), (children[1], None)]);
             }
         }

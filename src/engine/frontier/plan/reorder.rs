@@ -9,7 +9,7 @@ use crate::numbers::random::Random;
 
 /// A smaller gain would not repay the memory of a second table.
 const LEAST_GAIN: f64 = 0.08;
-/// Nanoseconds. A cpileer tree is left as it is.
+/// Nanoseconds. A cheaper tree is left as it is.
 const LEAST_COST: f64 = 1e6;
 /// So many of the atoms with the longest numbers are put off, if they have so many bits.
 const MOST_PUT_OFF: (usize, f32) = (6, 48.0);
@@ -44,7 +44,7 @@ pub fn reorder(tree: &mut Tree, mut top: Id, atoms: &[Id]) -> Id {
     meet(tree, top, None, None).map_or(top, |(top, _)| top)
 }
 
-/// The top of a cpileer tree, which takes in `atom` later.
+/// The top of a cheaper tree, which takes in `atom` later.
 fn put_off(tree: &mut Tree, top: Id, atom: Id) -> Option<Id> {
     let (joins, _) = tree.split(top, |id| id <= atom);
     tree.work += 10.0 * joins.len() as f64;
@@ -74,7 +74,7 @@ fn put_off(tree: &mut Tree, top: Id, atom: Id) -> Option<Id> {
     path[height + 1..].iter().try_fold(tree.join(rest, atom)?, |below, &(_, branch)| tree.join(below, branch))
 }
 
-/// Meets in the middle: the top of a cpileer tree whose trunk is built from both ends, so that each half has numbers of
+/// Meets in the middle: the top of a cheaper tree whose trunk is built from both ends, so that each half has numbers of
 /// half the length. With `junctions`, a half that seems congruent to the other counts as free. With `random`, the
 /// halves meet anywhere. The cost comes with the top.
 pub fn meet(
@@ -111,7 +111,7 @@ pub fn meet(
         let is_halfway = far_shape.is_some() && far_shape == shape(tree, near);
         let cost = match &mut random {
             Some(random) => random.fraction() * whole / if is_halfway { 100.0 } else { 1.0 },
-            // A table that closes on itself has only half the meetings to go through.
+            // A table that closes on its twin has, as a rule, only half the meetings to go through.
             None if is_halfway => near_total + closing / 2.0,
             None => near_total + far_total - twin.map_or(0.0, |(saved, _)| saved) + closing,
         };

@@ -100,8 +100,15 @@ impl Search {
             .into_iter()
             .skip(usize::from(!is_open_ground));
         let top = loop {
-            let top = openers.next().and_then(|style| drafter.try_draft(&atoms, style, bound));
-            match top {
+            let style = openers.next();
+            match style.and_then(|style| drafter.try_draft(&atoms, style, bound)) {
+                // Some places of the start and the goal bend a straight sweep out of shape.
+                Some(top)
+                    if matches!(style, Some(Style::Across { .. }))
+                        && drafter.tree.width(top, first_join) > height.min(width) + 4 =>
+                {
+                    drafter.tree.undo(first_join)
+                }
                 Some(top) => break top,
                 None if openers.len() > 0 && GREEDY_WORK * atoms.len() as f64 <= PATIENCE - drafter.tree.work => {
                     drafter.tree.undo(first_join)
@@ -129,7 +136,9 @@ impl Search {
     }
 
     fn winning_rival(&self, tree: &Tree) -> Option<(Id, f64)> {
-        self.rival.filter(|&(_, cost)| STRAIGHT_SHARE * cost < tree[self.top].total)
+        // Short of memory it is counted as it stands, so it must not be far behind even then.
+        let best = tree[self.top].total;
+        self.rival.filter(|&(top, cost)| STRAIGHT_SHARE * cost < best && tree[top].total < 1.6 * best)
     }
 
     pub fn best(&self, tree: &Tree) -> Id {

@@ -110,6 +110,11 @@ impl Tree {
         (joins, atoms)
     }
 
+    /// The most slots of a join from `top` down, among those made since `mark`.
+    pub fn width(&self, top: Id, mark: Id) -> usize {
+        self.split(top, |id| id < mark).0.into_iter().map(|id| self[id].piece.boundary.len()).max().unwrap_or(0)
+    }
+
     /// Brings the totals of `joins`, which lists parents first, up to date.
     pub fn retotal(&mut self, joins: &[Id]) {
         for &id in joins.iter().rev() {
