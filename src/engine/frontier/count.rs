@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_int::ops::DivRem;
 
 use super::Plan;
-use super::contract::{Contraction, Leaves, Run, Table};
+use super::contract::{Budget, Contraction, Leaves, Run, Table};
 use super::forecast::Rounds;
 use super::schedule::Schedule;
 use super::weights::{Exact, Modular, Residues, Weights};
@@ -190,7 +190,8 @@ impl Plan<'_> {
         if let (Round::Whole, Some(bytes)) = (round, self.settings.whole_table_bytes) {
             memory = memory.leaving_at_most(bytes as f64);
         }
-        let run = Run::new(weights, &self.settings, memory, self.caches(), self.monitor, false, progress.checkpoint);
+        let budget = Budget::new(memory, schedule.peak_bytes(self.threads) * size_of::<W::Lane>() as f64 / 8.0);
+        let run = Run::new(weights, &self.settings, budget, self.caches(), self.monitor, false, progress.checkpoint);
         let rest;
         let contraction = match progress.saved.take().filter(|saved| saved.0 == round) {
             None => Contraction::new(&run, schedule, Leaves::Links(&self.work()?.network.links), share),

@@ -1,6 +1,6 @@
 //! What a plan will cost in time and memory, and how to make it fit.
 
-use super::contract::MOST_RECIPE_BYTES;
+use super::contract::{self, MOST_RECIPE_BYTES};
 use super::plan::{Node, cost};
 use super::schedule::Schedule;
 use super::weights::Bounded;
@@ -21,7 +21,7 @@ const GROUP_BYTES: f64 = 75.0;
 const SCRATCH_SLACK: f64 = 1.3;
 const THREAD_BYTES: f64 = 2e6;
 const KEPT_SLACK: f64 = 1.15;
-const HUGE_PAGE_BYTES: f64 = (2 << 20) as f64;
+const HUGE_PAGE_BYTES: f64 = contract::HUGE_PAGE_BYTES as f64;
 /// Nanoseconds for a pass to find a block, and for the system to hand over a byte.
 const BLOCK_COST: f64 = 10.0;
 const FRESH_BYTE_COST: f64 = 0.5;

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use rayon::prelude::*;
 
-use super::contract::{Contraction, Leaves, Run, Table, Tracer};
+use super::contract::{Budget, Contraction, Leaves, Run, Table, Tracer};
 use super::network::Network;
 use super::weights::{Bounded, Exact, Extreme, Modular, Polynomial, Residues, Rounded, Traceable, Weights, trimmed};
 use super::{Plan, route};
@@ -116,8 +116,8 @@ impl Solver for Plan<'_> {
 impl Plan<'_> {
     fn run<'r, W: Weights>(&'r self, weights: &'r W) -> Result<Run<'r, W>, Error> {
         let work = self.work()?;
-        let memory = self.memory_for_tables(work, &work.schedule)?;
-        Ok(Run::new(weights, &self.settings, memory, self.caches(), self.monitor, self.question.goes_back(), None))
+        let budget = Budget::new(self.memory_for_tables(work, &work.schedule)?, 0.0);
+        Ok(Run::new(weights, &self.settings, budget, self.caches(), self.monitor, self.question.goes_back(), None))
     }
 
     fn contract<'r, W: Weights>(&'r self, run: &'r Run<W>) -> Result<Table<'r, W>, Error> {

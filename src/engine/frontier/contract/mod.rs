@@ -25,11 +25,11 @@ use super::settings::Settings;
 use super::weights::Weights;
 use crate::control::checkpoint::Checkpoint;
 use crate::control::lock::lock;
-use crate::control::memory::Memory;
 use crate::{Error, Monitor};
 pub use join::MOST_RECIPE_BYTES;
 use origin::{Making, Origin};
-use storage::{Budget, Storage};
+use storage::Storage;
+pub use storage::{Budget, HUGE_PAGE_BYTES};
 pub use table::Table;
 pub use tasks::{Contraction, Leaves};
 pub use trace::Tracer;
@@ -73,22 +73,13 @@ impl<'a, W: Weights> Run<'a, W> {
     pub fn new(
         weights: &'a W,
         settings: &'a Settings,
-        memory: Memory,
+        budget: Budget,
         caches: &'a Caches,
         monitor: &'a Monitor,
         keeps_origins: bool,
         checkpoint: Option<&'a Checkpoint>,
     ) -> Self {
-        Run {
-            weights,
-            settings,
-            monitor,
-            keeps_origins,
-            checkpoint,
-            budget: Budget::new(memory),
-            maps: &caches.maps,
-            caches,
-        }
+        Run { weights, settings, monitor, keeps_origins, checkpoint, budget, maps: &caches.maps, caches }
     }
 
     /// Must not be held across a parallel call, in which this thread could take up another job.

@@ -1,17 +1,23 @@
 //! Memory for tables, within a budget.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
+use rayon::prelude::*;
 
 use crate::Error;
+use crate::control::lock::lock;
 use crate::control::memory::Memory;
 
 /// From this size a table gets pages of its own: huge ones, zeroed by whichever worker first touches them.
 const MAPPED_BYTES: usize = 1 << 21;
+
+pub const HUGE_PAGE_BYTES: usize = 2 << 20;
+/// From this size a table's pages are kept for the next, as the system is slow to hand over fresh ones.
+const RECYCLED_BYTES: usize = 4 * HUGE_PAGE_BYTES;
 
 /// Counts the bytes of large tables. The plan is checked against the limit before anything is
 /// allocated; this catches numbers that grow longer than the plan expected.
@@ -19,27 +25,87 @@ pub struct Budget {
     /// With all but the tables held.
     memory: Memory,
     taken: AtomicU64,
+    /// The pages of tables that are gone, and the bytes of each that were used. The latest come last.
+    freed: Mutex<Vec<(MmapMut, u64)>>,
+    /// They are kept only while they and the tables together stay below this.
+    most_kept: u64,
 }
 
 impl Budget {
-    pub fn new(memory: Memory) -> Budget {
-        Budget { memory, taken: AtomicU64::new(0) }
+    /// `peak_bytes` is the most that the tables are forecast to take at once, or 0 to keep no pages.
+    pub fn new(memory: Memory, peak_bytes: f64) -> Budget {
+        // Only Linux can give pages another size.
+        let most_kept = if cfg!(target_os = "linux") { peak_bytes.min(memory.left() / 2.0) as u64 } else { 0 };
+        Budget { memory, taken: AtomicU64::new(0), freed: Mutex::default(), most_kept }
     }
 
     /// `len` lanes of zeros.
     pub fn zeros<Lane: Pod>(&self, len: usize) -> Result<Storage<'_, Lane>, Error> {
-        self.roomy_zeros(len, len)
+        self.lanes(len, len, None)
     }
 
-    /// At least `room` lanes of zeros. Pages cost nothing until they are touched, so it counts only the first `len`.
-    pub fn roomy_zeros<Lane: Pod>(&self, len: usize, room: usize) -> Result<Storage<'_, Lane>, Error> {
+    /// The same, sooner. It makes a parallel call.
+    pub fn recycled_zeros<Lane: Pod>(&self, len: usize) -> Result<Storage<'_, Lane>, Error> {
+        let Some((mut pages, used)) = self.recycled(len * size_of::<Lane>()) else { return self.zeros(len) };
+        pages[..used as usize].par_chunks_mut(HUGE_PAGE_BYTES).for_each(|page| page.fill(0));
+        self.lanes(len, len, Some((pages, used)))
+    }
+
+    /// `room` lanes that may hold anything. Pages cost nothing until they are touched, so it counts only the first
+    /// `len`.
+    pub fn rubbish<Lane: Pod>(&self, len: usize, room: usize) -> Result<Storage<'_, Lane>, Error> {
+        self.lanes(len, room, self.recycled(room * size_of::<Lane>()))
+    }
+
+    fn lanes<Lane: Pod>(
+        &self,
+        len: usize,
+        room: usize,
+        old: Option<(MmapMut, u64)>,
+    ) -> Result<Storage<'_, Lane>, Error> {
         let bytes = room * size_of::<Lane>();
         if bytes < MAPPED_BYTES {
             self.memory.with(bytes as f64)?;
             return Ok(Storage::Heap(vec![Lane::zeroed(); room]));
         }
-        let mut storage = Storage::Mapped(Mapping { pages: self.fresh_pages(bytes)?, counted: 0, budget: self });
-        storage.claim(len).map(|()| storage)
+        let (pages, used) = old.map_or_else(|| self.fresh_pages(self.mapped_len(bytes)).map(|pages| (pages, 0)), Ok)?;
+        let mut storage = Storage::Mapped(Mapping { pages: Some(pages), bytes, counted: 0, budget: self });
+        storage.claim(len.max(used as usize / size_of::<Lane>())).map(|()| storage)
+    }
+
+    fn may_keep(&self, bytes: usize) -> bool {
+        bytes >= RECYCLED_BYTES && bytes as u64 <= self.most_kept
+    }
+
+    /// Whole huge pages stay huge when they are moved.
+    fn mapped_len(&self, bytes: usize) -> usize {
+        if self.may_keep(bytes) { bytes.next_multiple_of(HUGE_PAGE_BYTES) } else { bytes }
+    }
+
+    /// The freed pages that are nearest to so many bytes, at that size, and how many of those bytes were used.
+    #[allow(unsafe_code)]
+    fn recycled(&self, bytes: usize) -> Option<(MmapMut, u64)> {
+        let (mut pages, used) = {
+            let mut freed = lock(&self.freed);
+            let nearest = (0..freed.len()).min_by_key(|&index| freed[index].1.abs_diff(bytes as u64));
+            freed.remove(nearest.filter(|_| self.may_keep(bytes))?)
+        };
+        // SAFETY: no file lies behind the pages, so all of them can be used at any size.
+        #[cfg(target_os = "linux")]
+        unsafe { pages.remap(self.mapped_len(bytes), memmap2::RemapOptions::new().may_move(true)) }.ok()?;
+        // What lay past the new end, in its last huge page, could come back as untouched when the pages grow again.
+        let end = pages.len().min(used as usize);
+        pages[bytes.min(end)..end].fill(0);
+        Some((pages, used.min(bytes as u64)))
+    }
+
+    /// Gives freed pages back to the system, the oldest first, until the rest may stay.
+    fn trim(&self) {
+        let mut freed = lock(&self.freed);
+        let mut kept: u64 = freed.iter().map(|pages| pages.1).sum();
+        while kept > self.most_kept.saturating_sub(self.taken.load(Relaxed)) {
+            kept -= freed.remove(0).1;
+        }
     }
 
     /// Zeros that go back to the system as soon as they are dropped. They are not counted.
@@ -55,7 +121,10 @@ impl Budget {
 }
 
 pub struct Mapping<'a> {
-    pages: MmapMut,
+    /// `None` only while it is being dropped.
+    pages: Option<MmapMut>,
+    bytes: usize,
+    /// All that has been used.
     counted: u64,
     budget: &'a Budget,
 }
@@ -63,6 +132,10 @@ pub struct Mapping<'a> {
 impl Drop for Mapping<'_> {
     fn drop(&mut self) {
         self.budget.taken.fetch_sub(self.counted, Relaxed);
+        if let Some(pages) = self.pages.take().filter(|_| self.budget.may_keep(self.bytes)) {
+            lock(&self.budget.freed).push((pages, self.counted));
+            self.budget.trim();
+        }
     }
 }
 
@@ -111,6 +184,7 @@ impl<Lane> Storage<'_, Lane> {
         let more = ((len * size_of::<Lane>()) as u64).saturating_sub(*counted);
         *counted += more;
         let need = budget.taken.fetch_add(more, Relaxed) + more;
+        budget.trim();
         budget.memory.with(need as f64).map(drop)
     }
 }
@@ -122,7 +196,9 @@ impl<Lane: Pod> Deref for Storage<'_, Lane> {
     fn deref(&self) -> &[Lane] {
         match if let Storage::Common(common) = self { &**common } else { self } {
             Storage::Heap(lanes) => lanes,
-            Storage::Mapped(mapping) => bytemuck::cast_slice(&mapping.pages),
+            Storage::Mapped(mapping) => {
+                bytemuck::cast_slice(&mapping.pages.as_deref().unwrap_or_default()[..mapping.bytes])
+            }
             Storage::Common(_) => unreachable!("sharing does not nest"),
         }
     }
@@ -133,7 +209,9 @@ impl<Lane: Pod> DerefMut for Storage<'_, Lane> {
     fn deref_mut(&mut self) -> &mut [Lane] {
         match self {
             Storage::Heap(lanes) => lanes,
-            Storage::Mapped(mapping) => bytemuck::cast_slice_mut(&mut mapping.pages),
+            Storage::Mapped(mapping) => {
+                bytemuck::cast_slice_mut(&mut mapping.pages.as_deref_mut().unwrap_or_default()[..mapping.bytes])
+            }
             Storage::Common(_) => unreachable!("a shared table is only read"),
         }
     }

@@ -23,7 +23,7 @@ impl<W: Weights> Run<'_, W> {
         let ([low, high], [new_low, new_high]) =
             (layout.half_keys(0..boundary.len()), mirrored.half_keys((0..boundary.len()).rev()));
         let stride = table.tight_stride(self.weights);
-        let mut lanes = self.budget.zeros(mirrored.states * stride)?;
+        let mut lanes = self.budget.rubbish(mirrored.states * stride, mirrored.states * stride)?;
         let output = Shared::new(&mut lanes);
         high.par_iter().zip(&new_high).for_each(|(high, &new_high)| {
             for (&low, &new_low) in low.iter().zip(&new_low) {

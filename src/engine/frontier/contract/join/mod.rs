@@ -130,9 +130,14 @@ pub fn by_blocks<'a, W: Weights>(
     let first = so_far.as_ref().map_or(0, |_| blocks::first_place(&walk, &a).unwrap_or(places));
     let mut c = match so_far {
         Some(c) => *c,
-        None => {
-            Table::plain(joint.boundary(), joint.exits, bits, stride, run.budget.zeros(walk.c.states * stride)?, None)
-        }
+        None => Table::plain(
+            joint.boundary(),
+            joint.exits,
+            bits,
+            stride,
+            run.budget.recycled_zeros(walk.c.states * stride)?,
+            None,
+        ),
     };
     // A pause clears what is done of `a`, which a twin may still need.
     let may_pause = run.checkpoint.is_some() && !a.lanes.is_shared();

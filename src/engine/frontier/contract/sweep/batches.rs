@@ -57,7 +57,9 @@ pub fn run<W: Weights, T: Send>(
         batches.extend(class.chunks(count).map(|batch| (batch, batch.len() * entries)));
         total += class.len() * entries;
     }
-    let prefetches = batches.len() >= 8 * rayon::current_num_threads()
+    // Weights of one lane are asked for as they are gathered.
+    let prefetches = stride > 1
+        && batches.len() >= 8 * rayon::current_num_threads()
         && kernel.input.layout.states * kernel.input.stride * size_of::<W::Lane>() >= PREFETCHED_BYTES;
     // The largest go first, so that the workers finish together.
     batches.sort_by_key(|&(_, entries)| std::cmp::Reverse(entries));

@@ -67,9 +67,7 @@ pub fn sweep<'a, W: Weights>(
         fresh = spare.take().filter(|spare| spare.len() >= len && pass.reserve.is_some());
         match &mut fresh {
             Some(spare) => spare.claim(len)?,
-            None => {
-                fresh = Some(run.budget.roomy_zeros(len, (len as f64 * pass.reserve.unwrap_or(1.0)).ceil() as usize)?)
-            }
+            None => fresh = Some(run.budget.rubbish(len, (len as f64 * pass.reserve.unwrap_or(1.0)).ceil() as usize)?),
         }
     }
 

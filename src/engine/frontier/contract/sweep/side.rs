@@ -11,9 +11,14 @@ use super::squares;
 use crate::engine::frontier::boundary::FarEnd;
 use crate::engine::frontier::contract::layout::{Key, Layout, block_len};
 use crate::engine::frontier::contract::shared::Shared;
+use crate::engine::frontier::contract::vectors::{VECTOR_BYTES, request};
 use crate::engine::frontier::pattern::MAX_ENDS;
 use crate::engine::frontier::weights::Spacing;
 use crate::engine::frontier::window::Window;
+
+/// For weights of one lane: so many keys ahead, so much of each block is asked for.
+const PREFETCHED_KEYS: usize = 3;
+const PREFETCHED_BYTES: usize = 256;
 
 /// A key of the onlookers.
 #[derive(Clone, Copy)]
@@ -144,7 +149,13 @@ impl<'a, Lane: Pod + Default> Side<'a, Lane> {
     #[inline(always)]
     unsafe fn load_by(&self, simd: impl Simd, batch: &Batch, scratch: &mut [Lane]) {
         let (Batch { groups, registers, .. }, Spacing { stride, entry }) = (batch, batch.spacing);
-        for &(key, register) in &self.blocks {
+        for (index, &(key, register)) in self.blocks.iter().enumerate() {
+            if let Some(&(later, _)) = self.blocks.get(index + PREFETCHED_KEYS).filter(|_| stride == 1) {
+                let len = self.block_len(later, batch.class).min(PREFETCHED_BYTES / size_of::<Lane>());
+                for group in groups.iter().filter(|_| len > 0) {
+                    self.lanes.addresses(self.block(group, later, len)).step_by(VECTOR_BYTES).for_each(request);
+                }
+            }
             let Some(register) = register.filter(|&register| registers.len(register) > 0) else { continue };
             let (target, len) = (&mut scratch[registers.lanes(register, entry)], registers.len(register));
             let block = std::convert::identity(
