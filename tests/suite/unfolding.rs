@@ -121,7 +121,7 @@ fn what_would_not_fit_is_refused() {
     let is_refused = |maze, options| matches!(ratmaze::count(&maze, &options), Err(Error::Memory { .. }));
     assert!(is_refused(open(50, &filter("DLRU", Some(1000))), unfolding()));
     assert!(is_refused(open(50, &filter("DLRU", Some(1000))), Options::default()));
-    let (maze, small) = (open(900, &filter("DR", None)), Options { memory: Some(37_650_000), ..unfolding() });
+    let (maze, small) = (open(900, &filter("DLR", None)), Options { memory: Some(40 << 20), ..unfolding() });
     assert!(ratmaze::count(&maze, &small).is_ok());
     assert!(matches!(ratmaze::heat(&maze, &small), Err(Error::Memory { .. })));
     assert!(matches!(ratmaze::lengths(&maze, &small), Err(Error::Memory { .. })));
