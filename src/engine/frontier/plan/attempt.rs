@@ -51,6 +51,7 @@ impl Attempt {
         let mut copy = Tree {
             stage_exits: self.stage_exits,
             prices: tree.prices,
+            most_bytes: tree.most_bytes,
             work: 60.0 * old_atoms.len() as f64,
             ..Tree::default()
         };

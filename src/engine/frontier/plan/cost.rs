@@ -13,6 +13,8 @@ const BITS_PER_FACE: f32 = 0.8;
 
 const BLOCKS_OVERHEAD: f64 = 2e4;
 const ROOMY_BYTES: f64 = 4e9;
+/// One join of large tables that does not fit makes the whole count go by residues, which take many times as long.
+const OVERFLOW_CHARGE: f64 = 10.0;
 
 /// A join with more products is not listed as a recipe.
 pub const MAX_RECIPE: f64 = 8000.0;
@@ -108,7 +110,14 @@ impl Piece {
     }
 
     /// Becomes the union of `a` and `b`, and gives the cost of making it. `None` if they do not glue or it is too wide.
-    pub fn unite(&mut self, a: &Piece, b: &Piece, stage_exits: u32, prices: Prices) -> Option<(f64, Method)> {
+    pub fn unite(
+        &mut self,
+        a: &Piece,
+        b: &Piece,
+        stage_exits: u32,
+        prices: Prices,
+        most_bytes: f64,
+    ) -> Option<(f64, Method)> {
         let gluing = Gluing::of(&a.boundary, &b.boundary)?;
         if gluing.united_len(a.boundary.len(), b.boundary.len()) > MAX_SLOTS {
             return None;
@@ -119,7 +128,14 @@ impl Piece {
         self.bits = a.bits + b.bits + BITS_PER_FACE * (gluing.shared - 1) as f32;
         self.states = states(Census::of(&self.boundary), FarEnd::of(self.exits, stage_exits)).max(1.0);
         let bytes = [&*self, a, b].map(|piece| piece.states * 8.0 * piece.limbs());
-        self.surcharge = (bytes[0].max(bytes[1]).max(bytes[2]) / ROOMY_BYTES).powi(2).min(100.0) as f32;
+        let largest = bytes[0].max(bytes[1]).max(bytes[2]);
+        let mut crowding = 1.0 + (largest / ROOMY_BYTES).powi(2).min(100.0);
+        if largest > ROOMY_BYTES / 4.0 {
+            // The charge sets in below the limit, as other tables are held meanwhile.
+            let overflow = bytes.iter().sum::<f64>() / most_bytes;
+            crowding *= 1.0 + OVERFLOW_CHARGE * ((overflow - 0.6) / 0.6).clamp(0.0, 1.0);
+        }
+        self.surcharge = (crowding - 1.0) as f32;
         Some(self.cost_from(a, b, &gluing, prices))
     }
 

@@ -43,8 +43,15 @@ pub struct Planned {
 }
 
 pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<Planned, Hopeless>, Error> {
-    let mut tree =
-        Tree { nodes: Vec::with_capacity(3 * network.links.len()), prices: limits.prices, ..Tree::default() };
+    // In whole gigabytes, so that the plan seldom changes with the memory that happens to be free.
+    let most_bytes =
+        Some((limits.table_bytes / 1e9).floor() * 1e9).filter(|&it| it >= 4e9 && limits.need == Need::Residues);
+    let mut tree = Tree {
+        nodes: Vec::with_capacity(3 * network.links.len()),
+        prices: limits.prices,
+        most_bytes,
+        ..Tree::default()
+    };
     for stage in &network.stages {
         let pieces = network.links[stage.links.clone()].iter();
         let pieces = pieces.map(|link| {

@@ -47,6 +47,8 @@ pub struct Tree {
     /// The exits of the stage that is being planned.
     pub stage_exits: u32,
     pub prices: Prices,
+    /// What the tables of a plain count may take, in whole numbers.
+    pub most_bytes: Option<f64>,
     /// Planning effort so far. It is counted, so that plans repeat, in units of about a nanosecond.
     pub work: f64,
     /// Space for trying a join without keeping it.
@@ -76,7 +78,8 @@ impl Tree {
     pub fn try_join(&mut self, a: Id, b: Id) -> Option<(&Piece, f64, Method)> {
         let (a, b) = (&self.nodes[a as usize].piece, &self.nodes[b as usize].piece);
         self.work += 10.0 + (a.boundary.len() * b.boundary.len()) as f64;
-        let (cost, method) = self.trial.unite(a, b, self.stage_exits, self.prices)?;
+        let (cost, method) =
+            self.trial.unite(a, b, self.stage_exits, self.prices, self.most_bytes.unwrap_or(f64::INFINITY))?;
         self.work += 60.0;
         Some((&self.trial, cost, method))
     }
@@ -146,9 +149,6 @@ impl Tree {
 
     /// Gives the trees weights of one limb.
     pub fn narrow(&mut self, Outline { tops, twins }: &Outline) {
-        if self.prices == Prices::Vector {
-            self.prices = Prices::Scalar;
-        }
         // In a checkpoint's plan, no join leads to an original.
         let originals = twins.values().map(|twin| twin.original).filter(|original| !twins.contains_key(original));
         let originals: std::collections::BTreeSet<Id> = originals.collect();

@@ -119,6 +119,13 @@ impl Weights for Exact {
         }
     }
 
+    #[inline(always)]
+    fn add_number(&self, sum: &mut [u64], limbs: impl ExactSizeIterator<Item = u64>) {
+        let ((low, high), mut carry) = (sum.split_at_mut(limbs.len()), false);
+        low.iter_mut().zip(limbs).for_each(|(sum, limb)| (*sum, carry) = sum.carrying_add(limb, carry));
+        carry_into(high, carry.into());
+    }
+
     fn measure<'a>(&self, values: impl Iterator<Item = &'a [u64]> + Clone, mut bits: u64) -> u64 {
         loop {
             // The top two limbs are summed exactly, and all below them counted as one more.
@@ -195,7 +202,7 @@ fn add_limbs(sum: &mut [u64], run: &[u64], mut carry: bool) -> bool {
 
 /// Indexing makes a carry past the last limb a panic, never a wrapped count. The tables' bounds rule it out.
 #[inline(always)]
-pub fn carry_into(limbs: &mut [u64], mut carry: u64) {
+fn carry_into(limbs: &mut [u64], mut carry: u64) {
     let mut index = 0;
     while carry != 0 {
         let (limb, overflowed) = limbs[index].overflowing_add(carry);

@@ -10,7 +10,7 @@ use bytemuck::Pod;
 use fearless_simd::Simd;
 
 use crate::numbers::random::Random;
-pub use exact::{Exact, carry_into};
+pub use exact::Exact;
 pub use extreme::Extreme;
 pub use modular::{Modular, Residues};
 pub use polynomial::Polynomial;
@@ -40,7 +40,7 @@ impl Spacing {
 /// added as one long run, and the kernels never need to know where one stops.
 pub trait Weights: Sync {
     type Lane: Pod + Default + PartialEq + Send + Sync;
-    /// Whether a value is simply a whole number in limbs.
+    /// Whether values are limbs that can be added and multiplied as whole numbers, for [`Weights::add_number`].
     const ARE_NUMBERS: bool = false;
     /// Whether a sum depends on the order of its terms.
     const ARE_ROUNDED: bool = false;
@@ -99,6 +99,17 @@ pub trait Weights: Sync {
         for ((sum, &one), &other) in sums.iter_mut().zip(ones).zip(others) {
             self.add_product(simd, std::slice::from_mut(sum), &[one], &[other]);
         }
+    }
+
+    /// A bound on the sum of a table's values as whole numbers, from its own bound and its states.
+    fn number_bits(&self, bits: u64, _states: usize) -> u64 {
+        bits
+    }
+
+    /// Adds a sum of products that were made as whole numbers.
+    #[inline(always)]
+    fn add_number(&self, _sum: &mut [u64], _limbs: impl ExactSizeIterator<Item = u64>) {
+        unreachable!("only weights that are numbers are multiplied as numbers");
     }
 
     /// A bound in bits on the sum of `values`, no higher than the known bound `bits`.

@@ -12,6 +12,8 @@ pub struct Modular<Lane> {
     /// That of the prime, modulo 2 to the lane's bits.
     inverse: Lane,
     one: Lane,
+    /// The first powers of 2 to the lane's bits, modulo the prime: the worth of each limb of a sum of products.
+    powers: [Lane; 4],
 }
 
 pub trait Residues: Weights<Lane: Pod> + Sized {
@@ -47,7 +49,12 @@ macro_rules! modular {
                 // Each of Newton's steps doubles the bits that are right.
                 let step =
                     |inverse: $lane, _| inverse.wrapping_mul((2 as $lane).wrapping_sub(prime.wrapping_mul(inverse)));
-                Modular { prime, inverse: (0..6).fold(1, step), one: prime.wrapping_neg() % prime }
+                let mut powers = [1; 4];
+                for index in 1..powers.len() {
+                    powers[index] =
+                        ((<$double>::from(powers[index - 1]) << <$lane>::BITS) % <$double>::from(prime)) as $lane;
+                }
+                Modular { prime, inverse: (0..6).fold(1, step), one: powers[1], powers }
             }
 
             fn residue(&self, weight: &[$lane]) -> u64 {
@@ -57,6 +64,7 @@ macro_rules! modular {
 
         impl Weights for Modular<$lane> {
             type Lane = $lane;
+            const ARE_NUMBERS: bool = <$lane>::BITS == 64;
 
             fn one(&self) -> $lane {
                 self.one
@@ -77,6 +85,16 @@ macro_rules! modular {
             fn add_product<S: Simd>(&self, _simd: S, sum: &mut [$lane], run: &[$lane], factor: &[$lane]) {
                 let factor = factor.first().copied().unwrap_or(0);
                 sum.iter_mut().zip(run).for_each(|(sum, &lane)| *sum = self.sum(*sum, self.product(lane, factor)));
+            }
+
+            fn number_bits(&self, _bits: u64, states: usize) -> u64 {
+                u64::from(<$lane>::BITS + states.next_power_of_two().ilog2())
+            }
+
+            #[inline(always)]
+            fn add_number(&self, sum: &mut [u64], limbs: impl ExactSizeIterator<Item = u64>) {
+                let terms = limbs.enumerate().map(|(index, limb)| self.product(limb as $lane, self.powers[index]));
+                sum[0] = terms.fold(sum[0] as $lane, |sum, term| self.sum(sum, term)).into();
             }
         }
     };

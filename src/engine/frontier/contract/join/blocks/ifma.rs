@@ -1,4 +1,4 @@
-//! The form for whole numbers on processors that multiply 52 bits in each lane of a vector (AVX-512 IFMA).
+//! The form for whole numbers, and residues of 64 bits, on processors that multiply 52 bits in each lane of a vector (AVX-512 IFMA).
 //!
 //! An entry is a vector for each 52-bit digit, lowest first, with a lane for each member. Every sum is carried
 //! through at once, so no digit ever overflows.
@@ -10,10 +10,11 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::{kernel, prelude::*, u64x8, x86::Avx512};
 
 use super::form::{A, B, C, Form, Source};
+use crate::engine::frontier::contract::table::Table;
 use crate::engine::frontier::contract::vectors::{VECTOR_BYTES, copy_entries, transposed};
 use crate::engine::frontier::pattern::Moves;
 use crate::engine::frontier::plan::cost::least_part;
-use crate::engine::frontier::weights::carry_into;
+use crate::engine::frontier::weights::Weights;
 
 pub const MEMBERS: usize = 8;
 /// In the shorter factor. Beyond it, the faster algorithms of `dashu` win.
@@ -25,35 +26,37 @@ const MASK: i64 = (1 << DIGIT_BITS) - 1;
 
 type Vector = __m512i;
 
-pub struct Ifma {
+pub struct Ifma<'a, W> {
     simd: Avx512,
+    weights: &'a W,
     /// The limbs that it takes of each weight of `a` and of `b`.
     limbs: [Range<usize>; 2],
     digits: [usize; 3],
 }
 
-/// The forms that together make a job with so many `entries`, for tables whose weights add up to at most 2 to the
-/// `bits`. Each takes some limbs of `a`, so that the job stays in cache.
-pub fn parts(
+/// The forms that together make a job with so many `entries`, for two tables.
+/// Each takes some limbs of `a`, so that the job stays in cache.
+pub fn parts<'a, W: Weights>(
     simd: Avx512,
-    bits: [u64; 2],
-    a_states: usize,
+    weights: &'a W,
+    tables: [&Table<W>; 2],
     entries: [usize; 3],
     cache_bytes: usize,
-) -> impl Iterator<Item = Ifma> {
-    let [a_limbs, b_limbs] = bits.map(|bits| bits as usize / 64 + 1);
+) -> impl Iterator<Item = Ifma<'a, W>> + use<'a, W> {
+    let [a_limbs, b_limbs] = tables.map(|table| table.tight_stride(weights));
+    let (bits, a_states) = (tables.map(|table| weights.number_bits(table.bits, table.states)), tables[A].states);
     let fitting = 2 * cache_bytes / VECTOR_BYTES / (entries[A] + entries[C]).max(1);
     let step = a_limbs.div_ceil(a_limbs.div_ceil(fitting.max(least_part(b_limbs))));
     (0..a_limbs).step_by(step).map(move |start| {
         let end = a_limbs.min(start + step);
         let part_bits = (bits[A] - 64 * start as u64).min(64 * step as u64 + u64::from(a_states.max(1).ilog2()) + 1);
         let [a, b] = [part_bits, bits[B]].map(|bits| (bits / DIGIT_BITS as u64) as usize + 1);
-        Ifma { simd, limbs: [start..end, 0..b_limbs], digits: [a, b, a + b] }
+        Ifma { simd, weights, limbs: [start..end, 0..b_limbs], digits: [a, b, a + b] }
     })
 }
 
-/// The lanes are limbs.
-impl<Lane: Pod> Form<Lane> for Ifma {
+/// The weights [are numbers](Weights::ARE_NUMBERS).
+impl<Lane: Pod, W: Weights<Lane = Lane>> Form<Lane> for Ifma<'_, W> {
     fn entries(&self) -> [usize; 3] {
         self.digits.map(|digits| digits * MEMBERS)
     }
@@ -78,12 +81,8 @@ impl<Lane: Pod> Form<Lane> for Ifma {
             for member in 0..MEMBERS {
                 // The blocks are a power of two.
                 let block: &mut [u64] = cast_slice_mut(blocks[member & (blocks.len() - 1)]);
-                let (low, high) = block[index * stride..][skipped..stride].split_at_mut(limbs.len());
-                let mut carry = false;
-                for (sum, limbs) in low.iter_mut().zip(limbs) {
-                    (*sum, carry) = sum.carrying_add(limbs[member], carry);
-                }
-                carry_into(high, carry.into());
+                let sum = &mut block[index * stride..][skipped..stride];
+                self.weights.add_number(sum, limbs.iter().map(|limbs| limbs[member]));
             }
         }
     }

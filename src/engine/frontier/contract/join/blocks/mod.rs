@@ -101,8 +101,7 @@ pub fn multiply<W: Weights>(
             let room = kernel.room(job);
             #[cfg(target_arch = "x86_64")]
             if let Some(simd) = ifma {
-                let bits = tables.map(|table| table.bits);
-                let mut parts = ifma::parts(simd, bits, walk.a.states, room.entries, run.settings.cache_bytes);
+                let mut parts = ifma::parts(simd, run.weights, tables, room.entries, run.settings.cache_bytes);
                 return parts.try_for_each(|form| kernel.run(job, &room, &form));
             }
             kernel.run(job, &room, &packed)
