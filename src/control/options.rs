@@ -5,7 +5,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
-use rayon::ThreadPoolBuilder;
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use crate::control::memory::{self, Memory};
 use crate::{Checkpoints, Error, Monitor, Tuning};
@@ -111,17 +111,25 @@ impl Options {
         if self.threads.is_none() && start_current_pool().map(|()| rayon::current_num_threads())? == threads {
             return rayon::scope(|_| work());
         }
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(start_thread).build();
         pool.map_err(|error| Error::Threads { cause: error.to_string() })?.install(work)
     }
 }
 
+/// A thread that gets its stack, but then no room for its signal stack, aborts the process. So each starts only if
+/// there is room for both, and for the signal stacks of all before it, which may not have run yet.
+fn start_thread(thread: ThreadBuilder) -> std::io::Result<()> {
+    drop(memmap2::MmapMut::map_anon((4 << 20) + (128 << 10) * thread.index())?);
+    std::thread::Builder::new().spawn(|| thread.run()).map(drop)
+}
+
 /// Left to itself, rayon starts its global pool on first use, and panics if the system refuses a thread.
 fn start_current_pool() -> Result<(), Error> {
-    static GLOBAL: LazyLock<Result<(), Error>> = LazyLock::new(|| match ThreadPoolBuilder::new().build_global() {
-        // An error with no source only says that the pool is running already.
-        Err(error) if error.source().is_some() => Err(Error::Threads { cause: error.to_string() }),
-        _ => Ok(()),
-    });
+    static GLOBAL: LazyLock<Result<(), Error>> =
+        LazyLock::new(|| match ThreadPoolBuilder::new().spawn_handler(start_thread).build_global() {
+            // An error with no source only says that the pool is running already.
+            Err(error) if error.source().is_some() => Err(Error::Threads { cause: error.to_string() }),
+            _ => Ok(()),
+        });
     if rayon::current_thread_index().is_some() { Ok(()) } else { GLOBAL.clone() }
 }
