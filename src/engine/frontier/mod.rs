@@ -107,21 +107,22 @@ impl<'a> Plan<'a> {
         };
         let network = Network::new(maze, gates.unwrap_or_default());
         let polynomial = question::polynomial(maze, &network, question);
+        let need = match question {
+            Question::Count if polynomial.is_none() => Need::Residues,
+            _ if question.goes_back() => Need::EveryTable,
+            _ => Need::WholeNumbers,
+        };
         let limits = Limits {
             square,
             table_bytes: if request.shows_plan { AMPLE_BYTES } else { for_drafts.left() },
             longest_rounds: LONGEST_ROUNDS * (if request.shows_plan { 1 } else { plan.cores } * request.shards) as f64,
             memory: for_drafts,
             work: request.preparation.min(options.tuning.planning_seconds.unwrap_or(f64::INFINITY) * 1e9),
-            need: match question {
-                Question::Count if polynomial.is_none() => Need::Residues,
-                _ if question.goes_back() => Need::EveryTable,
-                _ => Need::WholeNumbers,
-            },
-            prices: match question {
-                Question::Count if polynomial.is_none() && plan.settings.multiplies_vectors() => Prices::Vector,
-                Question::Count if polynomial.is_none() => Prices::Scalar,
-                _ => Prices::Slow,
+            need,
+            prices: match plan.settings.vector_multiplier() {
+                _ if need != Need::Residues => Prices::Slow,
+                Some(_) => Prices::Vector,
+                None => Prices::Scalar,
             },
             monitor,
         };

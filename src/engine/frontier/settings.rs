@@ -53,12 +53,15 @@ impl Settings {
         }
     }
 
-    /// Whether joins by blocks can multiply whole numbers in vectors.
-    pub fn multiplies_vectors(&self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return self.level.as_avx512().is_some();
-        #[cfg(not(target_arch = "x86_64"))]
-        false
+    /// The instructions with which joins by blocks multiply whole numbers in vectors, if the processor has them.
+    #[cfg(target_arch = "x86_64")]
+    pub fn vector_multiplier(&self) -> Option<fearless_simd::x86::Avx512> {
+        self.level.as_avx512()
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn vector_multiplier(&self) -> Option<std::convert::Infallible> {
+        None
     }
 }
 

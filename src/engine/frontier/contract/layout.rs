@@ -2,6 +2,8 @@
 //!
 //! A key gives every slot a digit. The states of a key, one for each pattern on its ends, form a dense block.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use crate::engine::frontier::boundary::{Census, Digit, END, FarEnd, Slot};
@@ -161,6 +163,19 @@ impl Layout {
         let positions: SmallVec<[usize; 32]> = positions.into_iter().collect();
         let (low, high) = positions.split_at(positions.len() / 2);
         [low, high].map(|half| self.keys(half.iter().copied()))
+    }
+
+    /// The keys of [`Layout::keys`] one by one, without a list of them all.
+    pub fn each_key(&self, positions: impl IntoIterator<Item = usize>) -> impl Iterator<Item = Key> {
+        let [low, high] = self.half_keys(positions);
+        high.into_iter().flat_map(move |high| low.clone().into_iter().map(move |low| low + high))
+    }
+
+    /// The lanes of a whole key's block, in a table with this stride and spacing.
+    #[inline(always)]
+    pub fn block(&self, key: Key, [stride, spacing]: [usize; 2]) -> Range<usize> {
+        let start = self.first_state(key) * spacing;
+        start..start + block_len(self.far_end, key.end_count()) * stride
     }
 
     pub fn slots(&self) -> usize {

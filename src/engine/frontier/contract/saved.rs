@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::layout::Layout;
-use super::layout::block_len;
 use super::table::Table;
 use super::tasks::{Contraction, Leaves};
 use super::{Run, lock};
@@ -99,17 +98,9 @@ impl Records<'_> {
     }
 }
 
-/// Calls `visit` with the lanes of each block, in the order of the format.
-fn each_block<E>(
-    layout: &Layout,
-    [stride, spacing]: [usize; 2],
-    mut visit: impl FnMut(Range<usize>) -> Result<(), E>,
-) -> Result<(), E> {
-    let [low, high] = layout.half_keys(0..layout.slots());
-    high.into_iter().flat_map(|high| low.iter().map(move |&low| low + high)).try_for_each(|key| {
-        let start = layout.first_state(key) * spacing;
-        visit(start..start + block_len(layout.far_end, key.end_count()) * stride)
-    })
+/// The lanes of each block, in the order of the format.
+fn blocks(layout: &Layout, strides: [usize; 2]) -> impl Iterator<Item = Range<usize>> {
+    layout.each_key(0..layout.slots()).map(move |key| layout.block(key, strides))
 }
 
 fn write_slots(writer: &mut Writer, mut slots: impl ExactSizeIterator<Item = Slot>) -> io::Result<()> {
@@ -135,9 +126,8 @@ fn write_table<W: Weights>(writer: &mut Writer, table: &Table<W>) -> io::Result<
     write_slots(writer, table.boundary.iter().copied())?;
     let numbers = [table.exits.into(), table.stage_exits.into(), table.bits, table.stride as u64, table.spacing as u64];
     numbers.into_iter().try_for_each(|number| writer.number(number))?;
-    each_block(&table.layout(), [table.stride, table.spacing], |block| {
-        writer.bytes(bytemuck::cast_slice(&table.lanes[block]))
-    })?;
+    blocks(&table.layout(), [table.stride, table.spacing])
+        .try_for_each(|block| writer.bytes(bytemuck::cast_slice(&table.lanes[block])))?;
     writer.number(table.joined_so_far.is_some().into())?;
     table.joined_so_far.as_ref().map_or(Ok(()), |partial| write_table(writer, partial))
 }
@@ -182,7 +172,8 @@ impl<W: Weights> Run<'_, W> {
         }
         let layout = Layout::new(&boundary, None, FarEnd::of(exits[0], exits[1]));
         let mut lanes = self.budget.zeros(layout.states * spacing)?;
-        each_block(&layout, [stride, spacing], |block| reader.bytes(bytemuck::cast_slice_mut(&mut lanes[block])))?;
+        blocks(&layout, [stride, spacing])
+            .try_for_each(|block| reader.bytes(bytemuck::cast_slice_mut(&mut lanes[block])))?;
         let joined_so_far = (reader.number()? == 1).then(|| self.read_table(reader).map(Box::new)).transpose()?;
         Ok(Table { stride, joined_so_far, ..Table::plain(boundary, exits, bits, spacing, lanes, None) })
     }

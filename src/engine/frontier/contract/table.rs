@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::layout::{Key, Layout, Seating, block_len};
+use super::layout::{Key, Layout, Seating};
 use super::origin::Origin;
 use super::storage::Storage;
 use crate::engine::frontier::boundary::{Boundary, FarEnd};
@@ -86,8 +86,7 @@ impl<'a, W: Weights> Table<'a, W> {
     /// The lanes of a key's block. `layout` is the table's.
     #[inline(always)]
     pub fn block(&self, layout: &Layout, key: Key) -> Range<usize> {
-        let start = layout.first_state(key) * self.spacing;
-        start..start + block_len(self.far_end, key.end_count()) * self.stride
+        layout.block(key, [self.stride, self.spacing])
     }
 
     /// The lanes that its weights really need.

@@ -1,5 +1,7 @@
 //! Whole numbers of any size, as 64-bit limbs with the lowest first.
 
+use std::borrow::Borrow;
+
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use fearless_simd::{prelude::*, u64x8};
@@ -121,9 +123,8 @@ impl Weights for Exact {
 
     #[inline(always)]
     fn add_number(&self, sum: &mut [u64], limbs: impl ExactSizeIterator<Item = u64>) {
-        let ((low, high), mut carry) = (sum.split_at_mut(limbs.len()), false);
-        low.iter_mut().zip(limbs).for_each(|(sum, limb)| (*sum, carry) = sum.carrying_add(limb, carry));
-        carry_into(high, carry.into());
+        let (low, high) = sum.split_at_mut(limbs.len());
+        carry_into(high, add_limbs(low, limbs, false).into());
     }
 
     fn measure<'a>(&self, values: impl Iterator<Item = &'a [u64]> + Clone, mut bits: u64) -> u64 {
@@ -193,9 +194,9 @@ fn undo(sum: &mut [[u64; 8]], run: &[[u64; 8]]) {
 }
 
 #[inline(always)]
-fn add_limbs(sum: &mut [u64], run: &[u64], mut carry: bool) -> bool {
-    for (target, &limb) in sum.iter_mut().zip(run) {
-        (*target, carry) = target.carrying_add(limb, carry);
+fn add_limbs(sum: &mut [u64], run: impl IntoIterator<Item: Borrow<u64>>, mut carry: bool) -> bool {
+    for (target, limb) in sum.iter_mut().zip(run) {
+        (*target, carry) = target.carrying_add(*limb.borrow(), carry);
     }
     carry
 }

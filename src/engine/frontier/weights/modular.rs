@@ -11,7 +11,6 @@ pub struct Modular<Lane> {
     prime: Lane,
     /// That of the prime, modulo 2 to the lane's bits.
     inverse: Lane,
-    one: Lane,
     /// The first powers of 2 to the lane's bits, modulo the prime: the worth of each limb of a sum of products.
     powers: [Lane; 4],
 }
@@ -54,7 +53,7 @@ macro_rules! modular {
                     powers[index] =
                         ((<$double>::from(powers[index - 1]) << <$lane>::BITS) % <$double>::from(prime)) as $lane;
                 }
-                Modular { prime, inverse: (0..6).fold(1, step), one: powers[1], powers }
+                Modular { prime, inverse: (0..6).fold(1, step), powers }
             }
 
             fn residue(&self, weight: &[$lane]) -> u64 {
@@ -67,7 +66,7 @@ macro_rules! modular {
             const ARE_NUMBERS: bool = <$lane>::BITS == 64;
 
             fn one(&self) -> $lane {
-                self.one
+                self.powers[1]
             }
 
             #[inline(always)]

@@ -36,8 +36,8 @@ fn own_keys(walk: &Walk, slice: &Range<u64>) -> Range<usize> {
 
 /// The place and the lanes of each block of `a` under an own key.
 fn blocks_under<W: Weights>(walk: &Walk, a: &Table<W>, own: usize, mut visit: impl FnMut(u64, Range<usize>)) {
-    let [low, high] = walk.a.half_keys((0..walk.gluing.shared).map(|i| (walk.gluing.a_start + i) % walk.a.slots()));
-    for key in high.into_iter().flat_map(|high| low.iter().map(move |&low| walk.a_keys[own].0 + low + high)) {
+    let shared = (0..walk.gluing.shared).map(|i| (walk.gluing.a_start + i) % walk.a.slots());
+    for key in walk.a.each_key(shared).map(|key| key + walk.a_keys[own].0) {
         visit(place(&walk.a, own, walk.a.first_state(key)), a.block(&walk.a, key));
     }
 }
@@ -82,7 +82,8 @@ pub fn multiply<W: Weights>(
     let packed = Packed::new(run.settings.level, run.weights, [a_stride, b_stride, c_stride]);
     let members = packed.members;
     #[cfg(target_arch = "x86_64")]
-    let ifma = run.settings.level.as_avx512().filter(|_| W::ARE_NUMBERS && a_stride.min(b_stride) <= ifma::MOST_LIMBS);
+    let ifma =
+        run.settings.vector_multiplier().filter(|_| W::ARE_NUMBERS && a_stride.min(b_stride) <= ifma::MOST_LIMBS);
     #[cfg(target_arch = "x86_64")]
     let members = ifma.map_or(members, |_| ifma::MEMBERS);
 
