@@ -42,6 +42,7 @@ pub use answer::shard::{Shard, count_shard, merge};
 pub use control::checkpoint::Checkpoints;
 pub use control::monitor::Monitor;
 pub use control::options::{Engine, Options};
+#[cfg(feature = "tuning")]
 #[doc(hidden)]
 pub use control::tuning::{SimdLevel, Tuning};
 /// The unsigned integer of any size that holds a count.

@@ -25,7 +25,7 @@ pub fn choose(choices: &mut Choices) -> Options {
 fn tuning(choices: &mut Choices) -> Tuning {
     Tuning {
         simd: choices.pick(&[SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Sse4, SimdLevel::Baseline]),
-        frontier_scramble: choices.pick(&[0, 1, 1, 1]) * choices.seed(),
+        frontier_seed: choices.pick(&[0, 1, 1, 1]) * choices.seed(),
         residue_bits: choices.pick(&[None, None, None, Some(16), Some(32), Some(64)]),
         cancels_at_save: false,
         planning_seconds: choices.pick(&[None, Some(0.0)]),

@@ -17,7 +17,7 @@ pub fn exception(error: Error) -> PyErr {
         Error::Threads { .. } => "; lower threads=",
         _ => "",
     };
-    let message = format!("{error}{advice}").replace("with --format", "with format=");
+    let message = format!("{error}{advice}");
     match error {
         Error::Memory { .. } => PyMemoryError::new_err(message),
         Error::Unreliable { .. } | Error::Threads { .. } | Error::Cancelled => PyRuntimeError::new_err(message),

@@ -46,7 +46,7 @@ pub fn sample(
         prune: true,
         ..options.clone()
     };
-    if options.tuning.unfolds.is_none()
+    if options.tuning().unfolds.is_none()
         && let Some(([all, short], memory)) = difference(maze, options.memory())?
         && let too_short = count_in(&short, &counting, memory)?
         && count_in(&all, &counting, memory)? > too_short << 1

@@ -32,7 +32,7 @@ pub(crate) fn solver<'a>(
     request: Request,
     options: &'a Options,
 ) -> Result<Box<dyn Solver + 'a>, Error> {
-    let (demands, unfolds) = (ready.maze.demands, options.tuning.unfolds);
+    let (demands, unfolds) = (ready.maze.demands, options.tuning().unfolds);
     let unfold = |nanoseconds: f64, bytes: f64| {
         let may_unfold = demands.forbids_a_move() || (demands.has_max_length() && unfolds != Some(false));
         let most = Spent { nanoseconds, bytes: if request.shows_plan { bytes } else { ready.memory.left() } };

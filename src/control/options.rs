@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use crate::control::memory::{self, Memory};
-use crate::{Checkpoints, Error, Monitor, Tuning};
+use crate::control::tuning::Tuning;
+use crate::{Checkpoints, Error, Monitor};
 
 /// A thread takes up to about a third of this for its own stack, scratch table and caches.
 const MEMORY_PER_THREAD: u64 = 16_000_000;
@@ -59,6 +60,7 @@ pub struct Options {
     pub checkpoints: Option<Checkpoints>,
     /// Reports progress, and cancels. Give each call its own.
     pub monitor: Monitor,
+    #[cfg(feature = "tuning")]
     #[doc(hidden)]
     pub tuning: Tuning,
 }
@@ -72,6 +74,7 @@ impl Default for Options {
             memory: None,
             checkpoints: None,
             monitor: Monitor::default(),
+            #[cfg(feature = "tuning")]
             tuning: Tuning::default(),
         }
     }
@@ -84,6 +87,15 @@ impl Options {
     /// [`memory`](field@Options::memory), or else its default at this moment.
     pub fn memory_limit(&self) -> u64 {
         self.memory.unwrap_or_else(memory::default_limit)
+    }
+
+    /// Without the feature `tuning` this is a constant, so the code behind each switch is compiled out.
+    #[inline(always)]
+    pub(crate) fn tuning(&self) -> Tuning {
+        #[cfg(feature = "tuning")]
+        return self.tuning.clone();
+        #[cfg(not(feature = "tuning"))]
+        Tuning::default()
     }
 
     /// The limit, with the program held against it.

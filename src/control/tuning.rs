@@ -1,7 +1,9 @@
 //! Thresholds that tests and fuzzers move, so that small mazes reach the code meant for large ones.
+//! They can be set only with the feature `tuning`.
 
 /// The widest vector instructions to use. A level that the processor lacks falls to the next below.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(feature = "tuning"), expect(dead_code, reason = "only tests cap the level"))]
 pub enum SimdLevel {
     /// What the compilation target guarantees.
     Baseline,
@@ -21,7 +23,7 @@ pub struct Tuning {
     pub simd: SimdLevel,
     /// Nonzero: the frontier engine draws its plan and all its thresholds from this seed, so that
     /// tiny mazes take the wide kernel, block joins, big numbers and parallel splits.
-    pub frontier_scramble: u64,
+    pub frontier_seed: u64,
     /// The frontier engine counts by residues of 16, 32 or 64 bits, however much memory there is.
     pub residue_bits: Option<u32>,
     /// The frontier engine cancels itself when it saves a checkpoint.

@@ -1,6 +1,7 @@
 //! A count as its remainders by primes, and back again by the Chinese remainder theorem.
 
 use dashu_int::UBig;
+use num_modular::{ModularCoreOps, ModularPow};
 
 /// Bits that the shards of a count hold beyond the need: a residue's worth, so that one wrong residue always shows.
 pub(crate) const SPARE_BITS: usize = 65;
@@ -50,20 +51,9 @@ impl Share {
 /// The least number with these residues, and the product of their primes, which are distinct.
 pub(crate) fn combine(residues: &[Residue]) -> (UBig, UBig) {
     residues.iter().fold((UBig::ZERO, UBig::ONE), |(number, product), &Residue { prime, value }| {
-        let gap = (u128::from(value) + u128::from(prime - &number % prime)) % u128::from(prime);
-        let steps = times(gap as u64, power(&product % prime, prime - 2, prime), prime);
+        let inverse = (&product % prime).powm(prime - 2, &prime);
+        let steps = value.subm(&number % prime, &prime).mulm(inverse, &prime);
         (number + &product * steps, product * prime)
-    })
-}
-
-pub(crate) fn times(one: u64, other: u64, modulus: u64) -> u64 {
-    (u128::from(one) * u128::from(other) % u128::from(modulus)) as u64
-}
-
-fn power(base: u64, exponent: u64, modulus: u64) -> u64 {
-    (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
-        let square = times(power, power, modulus);
-        if exponent >> bit & 1 == 1 { times(square, base, modulus) } else { square }
     })
 }
 
@@ -75,8 +65,8 @@ pub(crate) fn is_prime(number: u64) -> bool {
     }
     let twos = (number - 1).trailing_zeros();
     BASES.into_iter().all(|base| {
-        let first = power(base, (number - 1) >> twos, number);
-        let squares = std::iter::successors(Some(first), |&root| Some(times(root, root, number)));
+        let first = base.powm((number - 1) >> twos, &number);
+        let squares = std::iter::successors(Some(first), |&root| Some(root.mulm(root, &number)));
         first == 1 || squares.take(twos as usize).any(|square| square == number - 1)
     })
 }

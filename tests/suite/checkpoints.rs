@@ -17,13 +17,13 @@ fn fresh_directory(name: &str) -> PathBuf {
 /// Saves after every step, under a plan, threads and residues that are drawn anew.
 fn restless(directory: &Path, dice: &mut Dice) -> Options {
     let residue_bits = [None, None, Some(16), Some(32), Some(64)][dice.below(5)];
-    let frontier_scramble = dice.below(4).min(1) as u64 * dice.below(1 << 30) as u64;
+    let frontier_seed = dice.below(4).min(1) as u64 * dice.below(1 << 30) as u64;
     Options {
         engine: Engine::Frontier,
         threads: (1 + dice.below(3)).try_into().ok(),
         memory: Some(1 << 30),
         checkpoints: Some(Checkpoints { every: Duration::ZERO, ..Checkpoints::new(directory) }),
-        tuning: Tuning { frontier_scramble, residue_bits, unfolds: Some(false), ..Tuning::default() },
+        tuning: Tuning { frontier_seed, residue_bits, unfolds: Some(false), ..Tuning::default() },
         ..Options::default()
     }
 }

@@ -48,11 +48,11 @@ pub fn frontier(seed: u64) -> Vec<Options> {
     let levels = [SimdLevel::Baseline, SimdLevel::Sse4, SimdLevel::Avx2, SimdLevel::Best];
     let mut tunings = Vec::new();
     for (simd, level) in levels.into_iter().zip(0..) {
-        let scramble = 8 * seed + 2 * level + 1;
-        for frontier_scramble in [0, scramble, scramble + 1] {
+        let base = 8 * seed + 2 * level + 1;
+        for frontier_seed in [0, base, base + 1] {
             let residue_bits =
                 [None, None, Some(16), None, Some(32), None, Some(64)][(seed as usize + tunings.len()) % 7];
-            tunings.push(Tuning { simd, frontier_scramble, residue_bits, ..Tuning::default() });
+            tunings.push(Tuning { simd, frontier_seed, residue_bits, ..Tuning::default() });
         }
     }
     crossed(Engine::Frontier, &tunings)

@@ -36,7 +36,8 @@ pub fn count(
         Effort::Samples(samples) => (samples as f64 * cells * SAMPLE_COST, true),
     };
     let counting = &Options { monitor: options.monitor.quiet().until(deadline), ..options.clone() };
-    let (mut left, mut counted, mut dear, mut dear_cells) = (COUNTING_SHARE * nanoseconds, UBig::ONE, Vec::new(), 0.0);
+    let (mut left, mut counted, mut expensive, mut expensive_cells) =
+        (COUNTING_SHARE * nanoseconds, UBig::ONE, Vec::new(), 0.0);
     parts.sort_by_cached_key(Maze::open_cells);
     for part in parts {
         let (own_cells, allowed) = (part.open_cells() as f64, left.max(INSTANT));
@@ -44,9 +45,9 @@ pub fn count(
         // What cannot be sampled may as well spend all its time on the count.
         let planning = if can_sample { PLANNING_SHARE * nanoseconds * (own_cells / cells).sqrt() } else { allowed };
         let request = Request { preparation: planning, shows_plan, ..Question::Count.into() };
-        let is_worth_trying = effort.can_guess(dear_cells)
+        let is_worth_trying = effort.can_guess(expensive_cells)
             && (!can_sample || FORK_COST * part.forks() as f64 <= allowed)
-            && !options.tuning.never_counts;
+            && !options.tuning().never_counts;
         let found = match is_worth_trying.then(|| count_within(&part, request, counting, memory, allowed)) {
             Some(Err(Error::Cancelled)) => options.monitor.check().map(|()| None)?,
             Some(Err(Error::Memory { .. })) if !shows_plan => None,
@@ -55,11 +56,11 @@ pub fn count(
         if let Some((paths, cost)) = found {
             (left, counted) = (left - cost, counted * paths);
         } else {
-            dear_cells += own_cells;
-            dear.push(part);
+            expensive_cells += own_cells;
+            expensive.push(part);
         }
     }
-    Ok((counted, dear))
+    Ok((counted, expensive))
 }
 
 /// The count and its forecast in nanoseconds, unless that is past `effort`.

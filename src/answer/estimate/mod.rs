@@ -73,7 +73,7 @@ pub struct Estimate {
 
 /// Estimates the number of paths, or counts them if that takes less than `effort`.
 ///
-/// Fails with [`Error::Unreliable`] rather than give an interval that cannot be trusted, and with [`Error::Input`] under
+/// Fails with [`Error::Unreliable`] rather than give an interval that cannot be trusted, and with [`Error::Unsupported`] under
 /// a length limit or a subset of the moves, unless the paths can be counted.
 ///
 /// ```
@@ -97,24 +97,24 @@ pub fn estimate(maze: &Maze, options: &Options, effort: Effort, seed: u64) -> Re
         _ => (vec![ready.maze.clone().into_owned()], ready.memory.with(ready.maze.bytes())?),
     };
     let deadline = effort.time().map(|time| began + time.min(Duration::from_secs(1 << 32)));
-    let (counted, dear) = options.in_pool(|| cheap::count(parts, options, memory, effort, deadline))?;
-    if dear.is_empty() || counted.is_zero() {
+    let (counted, expensive) = options.in_pool(|| cheap::count(parts, options, memory, effort, deadline))?;
+    if expensive.is_empty() || counted.is_zero() {
         return Ok(exactly(counted));
     } else if !can_sample {
-        return Err(Error::input(
+        return Err(Error::unsupported(
             "an estimate cannot keep to a length limit or to some moves, and these paths cannot be counted instead in this time and memory; allow more of both, or drop that rule",
         ));
     }
 
-    let cells = dear.iter().map(Maze::open_cells).sum::<usize>() as f64;
+    let cells = expensive.iter().map(Maze::open_cells).sum::<usize>() as f64;
     let in_time = &Options { monitor: options.monitor.until(deadline), ..options.clone() };
     let runs = options.in_pool(|| match (effort, deadline) {
         (Effort::Samples(samples), _) => {
-            Sampler::new(&dear, samples as f64 * cells * SAMPLE_COST, seed, options, memory)?.by_samples(samples)
+            Sampler::new(&expensive, samples as f64 * cells * SAMPLE_COST, seed, options, memory)?.by_samples(samples)
         }
         (_, Some(deadline)) if effort.can_guess(cells) => {
             let left = deadline.saturating_duration_since(Instant::now()).as_secs_f64() * 1e9;
-            match Sampler::new(&dear, left * options.core_count() as f64, seed, in_time, memory) {
+            match Sampler::new(&expensive, left * options.core_count() as f64, seed, in_time, memory) {
                 Err(Error::Cancelled) => Ok(Vec::new()),
                 sampler => sampler?.by_time(deadline),
             }

@@ -58,7 +58,7 @@ fn by_search(ready: Ready, least: usize, options: &Options) -> Result<Option<Opt
     let (maze, memory) = (&*ready.maze, ready.memory);
     search::hold_walk(&ready)?;
     let cells = maze.cells.len() as u64;
-    let mut work = options.tuning.shortest_search_work.unwrap_or(SEARCH_WORK.0 * cells + SEARCH_WORK.1);
+    let mut work = options.tuning().shortest_search_work.unwrap_or(SEARCH_WORK.0 * cells + SEARCH_WORK.1);
     let mut limited = maze.clone();
     let is_odd = maze.colour(maze.start) != maze.colour(maze.goals[0]);
     let has_parity = maze.length_step() == 2;

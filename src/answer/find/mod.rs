@@ -150,5 +150,5 @@ fn settled(maze: &Maze) -> Option<Option<Path>> {
 fn is_slow_to_prune(maze: &Maze, options: &Options) -> bool {
     options.prune
         && !maze.has_rules()
-        && maze.cells.len() > options.tuning.list_pruned_cells.unwrap_or(MAX_PRUNED_CELLS)
+        && maze.cells.len() > options.tuning().list_pruned_cells.unwrap_or(MAX_PRUNED_CELLS)
 }

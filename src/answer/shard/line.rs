@@ -33,21 +33,21 @@ impl fmt::Display for Shard {
     }
 }
 
-/// White space around the line is passed over. Fails with [`Error::Input`].
+/// White space around the line is passed over. Fails with [`Error::Shards`].
 impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Shard, Error> {
-        let (line, damaged) = (text.trim(), || Error::input("the shard is damaged"));
+        let (line, damaged) = (text.trim(), || Error::shards("the shard is damaged"));
         if !line.starts_with(MAGIC) {
-            return Err(Error::input(format!("this is no shard, as it does not begin with \"{MAGIC}\"")));
+            return Err(Error::shards(format!("this is no shard, as it does not begin with \"{MAGIC}\"")));
         }
         let (body, _) = line.rsplit_once(' ').filter(|&(body, sum)| sum == checksum(body)).ok_or_else(damaged)?;
         let fields: Vec<_> = body.split(' ').collect();
         match fields.get(1).and_then(|version| version.parse::<u64>().ok()) {
             Some(VERSION) => parse(&fields).ok_or_else(damaged),
             Some(later) if later > VERSION => {
-                Err(Error::input(format!("the shard has format {later}, which needs a later ratmaze")))
+                Err(Error::shards(format!("the shard has format {later}, which needs a later ratmaze")))
             }
             _ => Err(damaged()),
         }

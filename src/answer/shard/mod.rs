@@ -61,7 +61,7 @@ fn bits_each(bound: usize, of: usize) -> usize {
 /// Part `index`, from 1, `of` so many parts of the [`count`](crate::count). The parts must agree in the maze, its
 /// rules and the engine, and in no other option. The maze is always pruned.
 ///
-/// Fails with [`Error::Input`] unless `1 <= index <= of <=` [`Shard::MAX_SHARDS`].
+/// Fails with [`Error::Shards`] unless `1 <= index <= of <=` [`Shard::MAX_SHARDS`].
 ///
 /// ```
 /// use ratmaze::{Maze, Options};
@@ -74,7 +74,7 @@ fn bits_each(bound: usize, of: usize) -> usize {
 /// ```
 pub fn count_shard(maze: &Maze, options: &Options, index: usize, of: usize) -> Result<Shard, Error> {
     let share = share(index, of).ok_or_else(|| {
-        Error::input(format!("there is no shard {index}/{of}: I/N needs 1 <= I <= N <= {}", Shard::MAX_SHARDS))
+        Error::shards(format!("there is no shard {index}/{of}: I/N needs 1 <= I <= N <= {}", Shard::MAX_SHARDS))
     })?;
     options.monitor.check()?;
     let options = &Options { prune: true, ..options.clone() };
@@ -88,7 +88,7 @@ pub fn count_shard(maze: &Maze, options: &Options, index: usize, of: usize) -> R
     let part = match prepare(maze, true, memory)? {
         Prepared::NoPath(_) | Prepared::EmptyPath => from_whole(0)?,
         Prepared::Ready(ready) if engine(&ready, options) == Engine::Dfs => {
-            let (split, prefixes) = search::deal(&ready, share)?;
+            let (split, prefixes) = search::assign_branches(&ready, share)?;
             // A sum is of no use under another split, so each split has its own file.
             let checkpoint = label.part(format_args!("{}-{split:016x}", Engine::Dfs)).open(options)?;
             let count = || options.in_pool(|| search::count_from(&ready, options, prefixes, checkpoint.as_ref()));

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
+use num_modular::ModularCoreOps;
 use rayon::prelude::*;
 
-use super::graph::{Graph, Progress, flow, tabulate};
+use super::graph::{ProgressShare, StateGraph, flow, tabulate};
 use crate::control::checkpoint::Checkpoint;
 use crate::control::memory::Memory;
 use crate::engine::solver::{Forecast, Question, Sink, Solver, VISITS_PRIME, draw_in_batches, drawn_bytes};
 use crate::numbers::random::Random;
-use crate::numbers::residue::times;
 use crate::numbers::rough::{LEAST_SHARE, Rough};
 use crate::{Error, Maze, Path};
 
@@ -20,11 +20,11 @@ const BYTE_COST: f64 = 0.1;
 
 /// What is asked, and within what.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
+pub(super) struct Query<'a> {
     pub maze: &'a Maze,
     pub question: Question,
     pub memory: Memory,
-    pub progress: Progress<'a>,
+    pub progress: ProgressShare<'a>,
 }
 
 /// Counted work, and memory.
@@ -41,7 +41,7 @@ impl Spent {
 }
 
 pub(super) struct Answers<'a, G> {
-    task: Task<'a>,
+    query: Query<'a>,
     forecast: Forecast,
     /// The time of the answer alone, and its memory with the graph's.
     cost: Spent,
@@ -49,36 +49,36 @@ pub(super) struct Answers<'a, G> {
     graph: Option<G>,
 }
 
-impl<'a, G: Graph> Answers<'a, G> {
-    pub fn new(task: Task<'a>, graph: G, spent: Spent) -> Self {
+impl<'a, G: StateGraph> Answers<'a, G> {
+    pub fn new(query: Query<'a>, graph: G, spent: Spent) -> Self {
         let (slots, live) = (graph.states_before(graph.layers()) as f64, graph.live_states() as f64);
-        let (window, digits) = (2.0 * graph.widest() as f64, graph.bits() / 8.0);
+        let (layers, digits) = (2.0 * graph.widest() as f64, graph.bits() / 8.0);
         let (number, float) = (size_of::<UBig>() as f64, size_of::<f64>() as f64);
         // A short number lies in its slot, and a long one is given room to grow.
         let heap = if digits <= 16.0 { 0.0 } else { 1.125 * digits + 32.0 };
-        let (bytes, cost) = match task.question {
+        let (bytes, cost) = match query.question {
             Question::Count | Question::Lengths => {
-                (window * number + window.min(live) * heap, STATE_COST + BYTE_COST * digits)
+                (layers * number + layers.min(live) * heap, STATE_COST + BYTE_COST * digits)
             }
             Question::Sample => {
-                (slots * number + live * heap + drawn_bytes(task.maze), 2.0 * (STATE_COST + BYTE_COST * digits))
+                (slots * number + live * heap + drawn_bytes(query.maze), 2.0 * (STATE_COST + BYTE_COST * digits))
             }
             Question::Shortest | Question::Longest => (slots * size_of::<Option<u32>>() as f64, STATE_COST),
             Question::Heat => {
-                let shares = (window + 2.0 * task.maze.cells.len() as f64) * float;
+                let shares = (layers + 2.0 * query.maze.cells.len() as f64) * float;
                 (slots * size_of::<Rough>() as f64 + shares, 2.0 * STATE_COST)
             }
         };
         let cost = Spent { nanoseconds: live * cost, bytes: spent.bytes + bytes };
         let seconds = (spent.nanoseconds + cost.nanoseconds) * 1e-9;
-        let forecast = Forecast::new(0, seconds, task.memory.peak_with(cost.bytes), false);
-        Answers { task, forecast, cost, graph: Some(graph) }
+        let forecast = Forecast::new(0, seconds, query.memory.peak_with(cost.bytes), false);
+        Answers { query, forecast, cost, graph: Some(graph) }
     }
 
     /// Refuses every question, as the graph alone would take more than the memory or the time for preparing.
-    pub fn refusing(task: Task<'a>, Spent { nanoseconds, bytes }: Spent) -> Self {
-        let forecast = Forecast::new(0, nanoseconds * 1e-9, task.memory.peak_with(bytes), true);
-        Answers { task, forecast, cost: Spent::default(), graph: None }
+    pub fn refusing(query: Query<'a>, Spent { nanoseconds, bytes }: Spent) -> Self {
+        let forecast = Forecast::new(0, nanoseconds * 1e-9, query.memory.peak_with(bytes), true);
+        Answers { query, forecast, cost: Spent::default(), graph: None }
     }
 
     pub fn cost(&self) -> Spent {
@@ -86,13 +86,13 @@ impl<'a, G: Graph> Answers<'a, G> {
     }
 
     fn graph(&self) -> Result<&G, Error> {
-        let memory = self.task.memory;
+        let memory = self.query.memory;
         self.graph.as_ref().filter(|_| self.forecast.fits(memory)).ok_or(self.forecast.refusal(memory))
     }
 }
 
 /// From `state` on, follows the first edge that `takes` accepts by the ids of its states, until there is none.
-fn walk<G: Graph>(graph: &G, mut state: G::State, mut takes: impl FnMut(usize, usize) -> bool) -> Path {
+fn walk<G: StateGraph>(graph: &G, mut state: G::State, mut takes: impl FnMut(usize, usize) -> bool) -> Path {
     let mut moves = Vec::new();
     while let Some((step, next)) = graph.edges(state).find(|&(_, next)| takes(graph.id(state), graph.id(next))) {
         moves.push(step);
@@ -101,7 +101,7 @@ fn walk<G: Graph>(graph: &G, mut state: G::State, mut takes: impl FnMut(usize, u
     Path(moves)
 }
 
-impl<G: Graph> Solver for Answers<'_, G> {
+impl<G: StateGraph> Solver for Answers<'_, G> {
     fn forecast(&self) -> Forecast {
         self.forecast
     }
@@ -112,22 +112,22 @@ impl<G: Graph> Solver for Answers<'_, G> {
 
     fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error> {
         let (graph, mut lengths) = (self.graph()?, BTreeMap::<usize, UBig>::new());
-        flow(graph, self.task.progress, UBig::ONE, |state, walks, window| {
+        flow(graph, self.query.progress, UBig::ONE, |state, walks, layers| {
             if walks.is_zero() {
                 return;
             } else if let Some(length) = graph.ending(state) {
                 return *lengths.entry(length).or_default() += walks;
             }
             // One successor that has no number yet is given this one, which saves a copy.
-            let mut heir = None;
+            let mut first_empty = None;
             for (_, next) in graph.edges(state) {
-                match window.at(next) {
-                    sum if heir.is_none() && sum.is_zero() => heir = Some(next),
+                match layers.at(next) {
+                    sum if first_empty.is_none() && sum.is_zero() => first_empty = Some(next),
                     sum => *sum += &walks,
                 }
             }
-            if let Some(heir) = heir {
-                *window.at(heir) = walks;
+            if let Some(first_empty) = first_empty {
+                *layers.at(first_empty) = walks;
             }
         })?;
         Ok(lengths.into_iter().collect())
@@ -135,8 +135,8 @@ impl<G: Graph> Solver for Answers<'_, G> {
 
     fn extreme(&self) -> Result<Option<Path>, Error> {
         let graph = self.graph()?;
-        let better = if self.task.question == Question::Shortest { u32::min } else { u32::max };
-        let left = tabulate(graph, self.task.progress, |state, left: &[Option<u32>]| {
+        let better = if self.query.question == Question::Shortest { u32::min } else { u32::max };
+        let left = tabulate(graph, self.query.progress, |state, left: &[Option<u32>]| {
             let onward = graph.edges(state).filter_map(|(_, next)| left[graph.id(next)]).reduce(better);
             onward.map(|moves| moves + 1).or(graph.ending(state).map(|_| 0))
         })?;
@@ -146,7 +146,7 @@ impl<G: Graph> Solver for Answers<'_, G> {
 
     fn sample(&self, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
         let graph = self.graph()?;
-        let walks = tabulate(graph, self.task.progress, |state, walks: &[UBig]| {
+        let walks = tabulate(graph, self.query.progress, |state, walks: &[UBig]| {
             let own = UBig::from(graph.ending(state).is_some());
             graph.edges(state).fold(own, |sum, (_, next)| sum + &walks[graph.id(next)])
         })?;
@@ -162,13 +162,13 @@ impl<G: Graph> Solver for Answers<'_, G> {
                 is_within
             })
         };
-        draw_in_batches(self.task.maze, self.task.memory.left_after(self.forecast.bytes), count, sink, |indices| {
-            self.task.progress.monitor.check().map(|()| indices.into_par_iter().map(draw).collect())
+        draw_in_batches(self.query.maze, self.query.memory.left_after(self.forecast.bytes), count, sink, |indices| {
+            self.query.progress.monitor.check().map(|()| indices.into_par_iter().map(draw).collect())
         })
     }
 
     fn heat(&self) -> Result<Option<Vec<f64>>, Error> {
-        let (graph, half) = (self.graph()?, self.task.progress.part(0.5));
+        let (graph, half) = (self.graph()?, self.query.progress.part(0.5));
         let walks = tabulate(graph, half, |state, walks: &[Rough]| {
             let own = graph.ending(state).map_or_else(Rough::default, |_| Rough::ONE);
             graph.edges(state).fold(own, |sum, (_, next)| sum + walks[graph.id(next)])
@@ -176,13 +176,13 @@ impl<G: Graph> Solver for Answers<'_, G> {
         if graph.start().is_none_or(|start| walks[graph.id(start)].is_zero()) {
             return Ok(None);
         }
-        let mut heat = vec![0.0; self.task.maze.cells.len()];
-        flow(graph, half, 1.0, |state, share: f64, window| {
+        let mut heat = vec![0.0; self.query.maze.cells.len()];
+        flow(graph, half, 1.0, |state, share: f64, layers| {
             if share > 0.0 {
                 heat[graph.cell(state)] += share;
                 for (_, next) in graph.edges(state).filter(|&(_, next)| !walks[graph.id(next)].is_zero()) {
                     let onward = share * walks[graph.id(next)].share_of(walks[graph.id(state)]);
-                    *window.at(next) += onward.max(LEAST_SHARE);
+                    *layers.at(next) += onward.max(LEAST_SHARE);
                 }
             }
         })?;
@@ -190,17 +190,17 @@ impl<G: Graph> Solver for Answers<'_, G> {
     }
 
     fn visits(&self) -> Result<Vec<u64>, Error> {
-        let (graph, quietly) = (self.graph()?, self.task.progress.part(0.0));
+        let (graph, quietly) = (self.graph()?, self.query.progress.part(0.0));
         let add = |sum: &mut u64, more: u64| *sum = (*sum + more) % VISITS_PRIME;
         let onward = tabulate(graph, quietly, |state, onward: &[u64]| {
             let mut walks = graph.ending(state).is_some().into();
             graph.edges(state).for_each(|(_, next)| add(&mut walks, onward[graph.id(next)]));
             walks
         })?;
-        let mut visits = vec![0; self.task.maze.cells.len()];
-        flow(graph, quietly, 1, |state, walks: u64, window| {
-            add(&mut visits[graph.cell(state)], times(walks, onward[graph.id(state)], VISITS_PRIME));
-            graph.edges(state).for_each(|(_, next)| add(window.at(next), walks));
+        let mut visits = vec![0; self.query.maze.cells.len()];
+        flow(graph, quietly, 1, |state, walks: u64, layers| {
+            add(&mut visits[graph.cell(state)], walks.mulm(onward[graph.id(state)], &VISITS_PRIME));
+            graph.edges(state).for_each(|(_, next)| add(layers.at(next), walks));
         })?;
         Ok(visits)
     }

@@ -4,7 +4,7 @@ use crate::{Error, Monitor, Move};
 
 /// States in layers. An edge leads to the next layer, or to a later state of its own. The walks from the start to
 /// an end are the paths, one for one. Some states may lie on no such walk.
-pub(super) trait Graph: Sync {
+pub(super) trait StateGraph: Sync {
     type State: Copy + Sync;
 
     fn layers(&self) -> usize;
@@ -28,7 +28,7 @@ pub(super) trait Graph: Sync {
 
     fn cell(&self, state: Self::State) -> usize;
 
-    /// At least as many states as [`Graph::states`] gives in all.
+    /// At least as many states as [`StateGraph::states`] gives in all.
     fn live_states(&self) -> usize {
         self.states_before(self.layers())
     }
@@ -48,14 +48,14 @@ pub(super) trait Graph: Sync {
 
 /// The share of a call's progress that some work stands for.
 #[derive(Clone, Copy)]
-pub(super) struct Progress<'a> {
+pub(super) struct ProgressShare<'a> {
     pub monitor: &'a Monitor,
     pub share: f64,
 }
 
-impl Progress<'_> {
+impl ProgressShare<'_> {
     pub fn part(self, part: f64) -> Self {
-        Progress { share: self.share * part, ..self }
+        ProgressShare { share: self.share * part, ..self }
     }
 
     /// One of so many equal steps is done.
@@ -65,12 +65,12 @@ impl Progress<'_> {
 }
 
 /// The values of the states of two neighbouring layers.
-pub(super) struct Window<'a, G, V> {
+pub(super) struct TwoLayers<'a, G, V> {
     graph: &'a G,
     layers: [Vec<V>; 2],
 }
 
-impl<G: Graph, V> Window<'_, G, V> {
+impl<G: StateGraph, V> TwoLayers<'_, G, V> {
     pub fn at(&mut self, state: G::State) -> &mut V {
         let (layer, index) = self.graph.place(state);
         &mut self.layers[layer % 2][index]
@@ -78,19 +78,19 @@ impl<G: Graph, V> Window<'_, G, V> {
 }
 
 /// From the start on, which has the value `first`, lets `hand_on` add each state's value to those of its successors.
-pub(super) fn flow<G: Graph, V: Clone + Default>(
+pub(super) fn flow<G: StateGraph, V: Clone + Default>(
     graph: &G,
-    progress: Progress,
+    progress: ProgressShare,
     first: V,
-    mut hand_on: impl FnMut(G::State, V, &mut Window<G, V>),
+    mut hand_on: impl FnMut(G::State, V, &mut TwoLayers<G, V>),
 ) -> Result<(), Error> {
     let Some(start) = graph.start() else { return Ok(()) };
     let widest = graph.widest();
-    let mut window = Window { graph, layers: [(); 2].map(|()| vec![V::default(); widest]) };
-    *window.at(start) = first;
+    let mut layers = TwoLayers { graph, layers: [(); 2].map(|()| vec![V::default(); widest]) };
+    *layers.at(start) = first;
     for layer in 0..graph.layers() {
         graph.states(layer).try_for_each(|state| {
-            hand_on(state, std::mem::take(window.at(state)), &mut window);
+            hand_on(state, std::mem::take(layers.at(state)), &mut layers);
             progress.monitor.check()
         })?;
         progress.step(graph.layers());
@@ -98,10 +98,10 @@ pub(super) fn flow<G: Graph, V: Clone + Default>(
     Ok(())
 }
 
-/// A value for each state, by [`Graph::id`], which `value_of` makes from those of the state's successors.
-pub(super) fn tabulate<G: Graph, V: Clone + Default>(
+/// A value for each state, by [`StateGraph::id`], which `value_of` makes from those of the state's successors.
+pub(super) fn tabulate<G: StateGraph, V: Clone + Default>(
     graph: &G,
-    progress: Progress,
+    progress: ProgressShare,
     value_of: impl Fn(G::State, &[V]) -> V,
 ) -> Result<Vec<V>, Error> {
     let mut values = vec![V::default(); graph.states_before(graph.layers())];

@@ -4,11 +4,10 @@
 //! order. A bar is a move into a visited cell. It is kept only while the rest of the path might make that move
 //! and still end in time, and cells deep in the trail have none, so many paths share a key.
 
-use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 
 use super::bounds::Bounds;
 use crate::{Maze, Move};
@@ -100,7 +99,8 @@ impl<'a> Stepper<'a> {
 pub(super) struct Keys {
     words: Vec<u32>,
     ends: Vec<usize>,
-    by_hash: HashMap<u64, u32>,
+    /// The hash and the number of each key.
+    by_hash: HashTable<(u64, u32)>,
 }
 
 impl Keys {
@@ -117,18 +117,12 @@ impl Keys {
         &self.words[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[index]]
     }
 
-    /// A key whose hash another key has is numbered anew each time. That costs a merge, never a path.
     pub fn number(&mut self, key: &[u32]) -> u32 {
-        let new = self.len() as u32;
-        match self.by_hash.entry(FixedState::default().hash_one(key)) {
-            Entry::Vacant(entry) => drop(entry.insert(new)),
-            Entry::Occupied(entry) => {
-                let known = *entry.get();
-                if self.get(known as usize) == key {
-                    return known;
-                }
-            }
+        let (new, hash) = (self.len() as u32, FixedState::default().hash_one(key));
+        if let Some(known) = self.by_hash.find(hash, |known| known.0 == hash && self.get(known.1 as usize) == key) {
+            return known.1;
         }
+        self.by_hash.insert_unique(hash, (hash, new), |entry| entry.0);
         self.words.extend(key);
         self.ends.push(self.words.len());
         new
@@ -140,6 +134,6 @@ impl Keys {
         // A table that a wide level left behind would make each narrow one slow to clear.
         let needed = self.by_hash.len();
         self.by_hash.clear();
-        self.by_hash.shrink_to(4 * needed);
+        self.by_hash.shrink_to(4 * needed, |entry| entry.0);
     }
 }

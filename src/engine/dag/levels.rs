@@ -1,8 +1,8 @@
 //! The states of a path under a length limit, made level by level in the number of moves.
 
-use super::answers::{Spent, Task};
+use super::answers::{Query, Spent};
 use super::bounds::Bounds;
-use super::graph::Graph;
+use super::graph::StateGraph;
 use super::keys::{Keys, Stepper};
 use crate::{Error, Maze, Move};
 
@@ -42,9 +42,9 @@ pub(super) struct Levels<'a> {
 impl<'a> Levels<'a> {
     /// The graph and its cost. Or, once it is set to exceed `most` or the memory, or has taken all the nanoseconds of
     /// `preparation`, `None` and the cost foreseen.
-    pub fn new(task: Task<'a>, most: Spent, preparation: f64) -> Result<(Option<Levels<'a>>, Spent), Error> {
-        let (maze, progress) = (task.maze, task.progress);
-        let is_too_much = |spent: Spent| !spent.is_within(most) || spent.bytes > task.memory.left();
+    pub fn new(query: Query<'a>, most: Spent, preparation: f64) -> Result<(Option<Levels<'a>>, Spent), Error> {
+        let (maze, progress) = (query.maze, query.progress);
+        let is_too_much = |spent: Spent| !spent.is_within(most) || spent.bytes > query.memory.left();
         let bytes = Bounds::bytes(maze) as f64;
         let mut spent = Spent { nanoseconds: BOUNDS_BYTE_COST * bytes, bytes };
         if is_too_much(spent) {
@@ -67,7 +67,7 @@ impl<'a> Levels<'a> {
                     if is_too_much(peak) || spent.nanoseconds > preparation {
                         return Ok((None, Spent { nanoseconds: peak.nanoseconds.max(foreseen.nanoseconds), ..peak }));
                     } else if next_keys.len() > MOST_STATES {
-                        return Ok((None, Spent { bytes: peak.bytes.max(2.0 * task.memory.left()), ..peak }));
+                        return Ok((None, Spent { bytes: peak.bytes.max(2.0 * query.memory.left()), ..peak }));
                     }
                     nodes.reserve_exact(keys.len() - index);
                 }
@@ -119,7 +119,7 @@ impl<'a> Levels<'a> {
     }
 }
 
-impl Graph for Levels<'_> {
+impl StateGraph for Levels<'_> {
     type State = (usize, usize);
 
     fn layers(&self) -> usize {

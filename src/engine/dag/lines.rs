@@ -1,6 +1,6 @@
 //! The states of a path that may not make some move. It crosses the maze line by line, with one run along each.
 
-use super::graph::Graph;
+use super::graph::StateGraph;
 use crate::maze::{OPEN, REQUIRED};
 use crate::{Maze, Move};
 
@@ -150,7 +150,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-impl Graph for Lines<'_> {
+impl StateGraph for Lines<'_> {
     type State = Spot;
 
     fn layers(&self) -> usize {

@@ -1,52 +1,52 @@
 //! Adds the number of moves made to the states of a graph, for the sake of lengths and their limits.
 
-use super::graph::{Graph, Progress, tabulate};
+use super::graph::{ProgressShare, StateGraph, tabulate};
 use crate::maze::rules::Demands;
 use crate::{Error, Move};
 
 /// What a state of the plain graph costs here.
-pub(super) const BYTES_PER_STATE: usize = 2 * size_of::<Span>() + size_of::<usize>();
+pub(super) const BYTES_PER_STATE: usize = 2 * size_of::<MoveRange>() + size_of::<usize>();
 
 /// The least and the greatest of some numbers of moves.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct MoveRange {
     pub least: u32,
     pub most: u32,
 }
 
 /// Of no numbers.
-impl Default for Span {
-    fn default() -> Span {
-        Span { least: u32::MAX, most: 0 }
+impl Default for MoveRange {
+    fn default() -> MoveRange {
+        MoveRange { least: u32::MAX, most: 0 }
     }
 }
 
-impl Span {
-    const ZERO: Span = Span { least: 0, most: 0 };
+impl MoveRange {
+    const ZERO: MoveRange = MoveRange { least: 0, most: 0 };
 
     fn is_empty(self) -> bool {
         self.least > self.most
     }
 
     /// Widened to hold each number of `other`, plus one.
-    fn with_one_past(self, other: Span) -> Span {
+    fn with_one_past(self, other: MoveRange) -> MoveRange {
         if other.is_empty() {
             return self;
         }
-        Span { least: self.least.min(other.least + 1), most: self.most.max(other.most + 1) }
+        MoveRange { least: self.least.min(other.least + 1), most: self.most.max(other.most + 1) }
     }
 
     /// Of these moves made, those that some of the moves `left` bring within the limits.
-    fn trimmed(self, left: Span, demands: Demands) -> Span {
-        let Some(high) = demands.max_length.checked_sub(left.least as usize) else { return Span::default() };
+    fn trimmed(self, left: MoveRange, demands: Demands) -> MoveRange {
+        let Some(high) = demands.max_length.checked_sub(left.least as usize) else { return MoveRange::default() };
         let low = demands.min_length.saturating_sub(left.most as usize);
         let (least, most) = (self.least as usize, self.most as usize);
         if left.is_empty() || least.max(low) > most.min(high) {
-            return Span::default();
+            return MoveRange::default();
         }
         let raised = least + low.saturating_sub(least).next_multiple_of(2);
         let lowered = most - most.saturating_sub(high).next_multiple_of(2);
-        Span { least: raised as u32, most: lowered as u32 }
+        MoveRange { least: raised as u32, most: lowered as u32 }
     }
 
     /// The moves made to one cell are all even or all odd, so every other number counts.
@@ -56,26 +56,28 @@ impl Span {
 }
 
 /// For each state, the moves from it to an end.
-pub(super) fn moves_left<G: Graph>(graph: &G, progress: Progress) -> Result<Vec<Span>, Error> {
+pub(super) fn moves_left<G: StateGraph>(graph: &G, progress: ProgressShare) -> Result<Vec<MoveRange>, Error> {
     tabulate(graph, progress, |state, left| match graph.ending(state) {
-        Some(_) => Span::ZERO,
-        None => graph.edges(state).fold(Span::default(), |span, (_, next)| span.with_one_past(left[graph.id(next)])),
+        Some(_) => MoveRange::ZERO,
+        None => {
+            graph.edges(state).fold(MoveRange::default(), |span, (_, next)| span.with_one_past(left[graph.id(next)]))
+        }
     })
 }
 
 pub(super) struct Measured<G> {
     plain: G,
     /// For each plain state, the moves that a path within the limits may have made to it.
-    made: Vec<Span>,
+    made: Vec<MoveRange>,
     /// For each plain state and one more, how many states the earlier ones become.
     before: Vec<usize>,
 }
 
-impl<G: Graph> Measured<G> {
+impl<G: StateGraph> Measured<G> {
     /// `left` is from [`moves_left`].
-    pub fn new(plain: G, left: &[Span], demands: Demands, progress: Progress) -> Result<Measured<G>, Error> {
-        let mut made = vec![Span::default(); left.len()];
-        plain.start().into_iter().for_each(|start| made[plain.id(start)] = Span::ZERO);
+    pub fn new(plain: G, left: &[MoveRange], demands: Demands, progress: ProgressShare) -> Result<Measured<G>, Error> {
+        let mut made = vec![MoveRange::default(); left.len()];
+        plain.start().into_iter().for_each(|start| made[plain.id(start)] = MoveRange::ZERO);
         for layer in 0..plain.layers() {
             progress.monitor.check()?;
             for state in plain.states(layer) {
@@ -98,7 +100,7 @@ impl<G: Graph> Measured<G> {
     }
 }
 
-impl<G: Graph> Graph for Measured<G> {
+impl<G: StateGraph> StateGraph for Measured<G> {
     type State = (G::State, u32);
 
     fn layers(&self) -> usize {

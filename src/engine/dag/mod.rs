@@ -15,8 +15,8 @@ use crate::engine::solver::{Question, Request, Solver};
 use crate::prune::Ready;
 use crate::{Error, Monitor};
 pub(crate) use answers::Spent;
-use answers::{Answers, Task};
-use graph::{Graph, Progress};
+use answers::{Answers, Query};
+use graph::{ProgressShare, StateGraph};
 use levels::Levels;
 use lines::Lines;
 use measured::Measured;
@@ -34,17 +34,17 @@ pub(crate) fn unfold<'a>(
     most: Spent,
     monitor: &'a Monitor,
 ) -> Result<Option<Box<dyn Solver + 'a>>, Error> {
-    let progress = Progress { monitor, share: 1.0 };
-    let task = Task { maze: &ready.maze, question: request.question, memory: ready.memory, progress };
-    if let Some(lines) = Lines::new(task.maze) {
-        return by_lines(task, lines).map(Some);
+    let progress = ProgressShare { monitor, share: 1.0 };
+    let query = Query { maze: &ready.maze, question: request.question, memory: ready.memory, progress };
+    if let Some(lines) = Lines::new(query.maze) {
+        return by_lines(query, lines).map(Some);
     }
     let (share, undo_progress) =
         (if most.nanoseconds.is_infinite() { LEVELS_SHARE } else { 0.0 }, monitor.undo_point());
-    let (levels, spent) = Levels::new(Task { progress: progress.part(share), ..task }, most, request.preparation)?;
+    let (levels, spent) = Levels::new(Query { progress: progress.part(share), ..query }, most, request.preparation)?;
     let answers = match levels {
-        Some(levels) => Answers::new(Task { progress: progress.part(1.0 - share), ..task }, levels, spent),
-        None => Answers::refusing(task, spent),
+        Some(levels) => Answers::new(Query { progress: progress.part(1.0 - share), ..query }, levels, spent),
+        None => Answers::refusing(query, spent),
     };
     if spent.is_within(most) && answers.cost().is_within(most) {
         return Ok(Some(Box::new(answers)));
@@ -54,30 +54,30 @@ pub(crate) fn unfold<'a>(
 }
 
 /// Lengths multiply the states, so they are told apart only if the answer depends on them.
-fn by_lines<'a>(task: Task<'a>, lines: Lines<'a>) -> Result<Box<dyn Solver + 'a>, Error> {
-    let (demands, quietly) = (task.maze.demands, task.progress.part(0.0));
-    let may_matter = task.question == Question::Lengths || demands.has_min_length() || demands.has_max_length();
+fn by_lines<'a>(query: Query<'a>, lines: Lines<'a>) -> Result<Box<dyn Solver + 'a>, Error> {
+    let (demands, quietly) = (query.maze.demands, query.progress.part(0.0));
+    let may_matter = query.question == Question::Lengths || demands.has_min_length() || demands.has_max_length();
     let Some(start) = lines.start().filter(|_| may_matter) else {
-        return Ok(Box::new(Answers::new(task, lines, Spent::default())));
+        return Ok(Box::new(Answers::new(query, lines, Spent::default())));
     };
     let bytes = lines.states_before(lines.layers()) as f64 * measured::BYTES_PER_STATE as f64;
     let spent = Spent { bytes, ..Spent::default() };
-    if bytes > task.memory.left() {
-        return Ok(Box::new(Answers::<Lines>::refusing(task, spent)));
+    if bytes > query.memory.left() {
+        return Ok(Box::new(Answers::<Lines>::refusing(query, spent)));
     }
     let left = measured::moves_left(&lines, quietly)?;
     let lengths = left[lines.id(start)];
     let is_allowed = |length: u32| demands.lengths().contains(&(length as usize));
-    let matters = match task.question {
+    let matters = match query.question {
         Question::Lengths => true,
         Question::Shortest => !is_allowed(lengths.least),
         Question::Longest => !is_allowed(lengths.most),
         Question::Count | Question::Sample | Question::Heat => !is_allowed(lengths.least) || !is_allowed(lengths.most),
     };
     Ok(if matters {
-        Box::new(Answers::new(task, Measured::new(lines, &left, demands, quietly)?, spent))
+        Box::new(Answers::new(query, Measured::new(lines, &left, demands, quietly)?, spent))
     } else {
-        Box::new(Answers::new(task, lines, Spent::default()))
+        Box::new(Answers::new(query, lines, Spent::default()))
     })
 }
 

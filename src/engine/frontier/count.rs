@@ -4,10 +4,12 @@ use dashu_int::UBig;
 use dashu_int::ops::DivRem;
 
 use super::Plan;
-use super::contract::{Budget, Contraction, Leaves, Run, Table};
+use super::common::storage::Budget;
+use super::common::tasks::peak_bytes;
+use super::common::weights::{Exact, Modular, Residues, Weights};
+use super::contract::{Contraction, Leaves, Run, Table};
 use super::forecast::Rounds;
 use super::schedule::Schedule;
-use super::weights::{Exact, Modular, Residues, Weights};
 use crate::Error;
 use crate::control::checkpoint::{Checkpoint, Content, Reader, Writer};
 use crate::engine::solver::Question;
@@ -25,16 +27,16 @@ enum Round {
 }
 
 /// What a count has done so far.
-struct Progress<'a> {
+struct CountState<'a> {
     checkpoint: Option<&'a Checkpoint>,
     residues: Vec<Residue>,
     /// The round that was under way at the last save, and the rest of that file.
     saved: Option<(Round, Reader<'a>)>,
 }
 
-impl<'a> Progress<'a> {
-    fn load(checkpoint: Option<&'a Checkpoint>) -> Result<Progress<'a>, Error> {
-        let mut progress = Progress { checkpoint, residues: Vec::new(), saved: None };
+impl<'a> CountState<'a> {
+    fn load(checkpoint: Option<&'a Checkpoint>) -> Result<CountState<'a>, Error> {
+        let mut progress = CountState { checkpoint, residues: Vec::new(), saved: None };
         let Some(mut reader) = checkpoint.map(|it| it.load(Content::Progress)).transpose()?.flatten() else {
             return Ok(progress);
         };
@@ -48,7 +50,7 @@ impl<'a> Progress<'a> {
             3 => Round::ByLength([reader.number()?, reader.number()?, reader.number()?, reader.number()?]),
             _ => return Err(reader.damaged()),
         };
-        Ok(Progress { saved: Some((round, reader)), ..progress })
+        Ok(CountState { saved: Some((round, reader)), ..progress })
     }
 
     fn write(&self, writer: &mut Writer, round: Option<Round>) -> std::io::Result<()> {
@@ -72,7 +74,7 @@ enum Found {
 
 impl Plan<'_> {
     pub(super) fn total(&self, checkpoint: Option<&Checkpoint>) -> Result<UBig, Error> {
-        let (work, mut progress) = (self.work()?, Progress::load(checkpoint)?);
+        let (work, mut progress) = (self.work()?, CountState::load(checkpoint)?);
         if let Some(weights) = &work.polynomial {
             let [step, limbs_per_move, kept_limbs] = weights.packing();
             let round =
@@ -90,7 +92,7 @@ impl Plan<'_> {
     /// Residues of the count by primes of `share` that multiply to more than 2 to the `bits`. The question is the
     /// count, with no length limit.
     pub fn residues(&self, share: Share, bits: usize, checkpoint: Option<&Checkpoint>) -> Result<Vec<Residue>, Error> {
-        let mut progress = Progress::load(checkpoint)?;
+        let mut progress = CountState::load(checkpoint)?;
         let residues = match self.find(share, Some(bits), &mut progress)? {
             Found::Whole(count) => share.residues_of(&count, bits),
             Found::Residues(residues) => residues,
@@ -101,7 +103,7 @@ impl Plan<'_> {
     }
 
     /// `wanted` is the bits of residues that will do, if not those of the whole count.
-    fn find(&self, share: Share, wanted: Option<usize>, progress: &mut Progress) -> Result<Found, Error> {
+    fn find(&self, share: Share, wanted: Option<usize>, progress: &mut CountState) -> Result<Found, Error> {
         let work = self.work()?;
         let is_cheaper =
             |bits| self.rounds(share, &[], bits).is_some_and(|it| it.forecast.seconds < self.whole.seconds);
@@ -114,13 +116,14 @@ impl Plan<'_> {
             if is_shard {
                 self.monitor.expect(self.whole.on_cores(self.cores).seconds);
             }
-            // A checkpoint outlives the scramble that drew its factors.
-            let scramble = if progress.checkpoint.is_some() { 0 } else { self.settings.scramble };
+            // Tests multiply the weights by random factors. A run that resumes would not know them, so with a
+            // checkpoint there are none.
+            let test_seed = if progress.checkpoint.is_some() { 0 } else { self.settings.tuning().frontier_seed };
             // A twin's table has its original's factors, and those may be a few more or fewer than its own.
             let (links, taken) = (work.network.links.len(), work.schedule.links_taken());
             let weights = match work.schedule.congruences[..] {
-                [] => Exact::inflated(scramble, links),
-                _ => Exact::evenly_inflated(scramble, links.max(taken)),
+                [] => Exact::inflated(test_seed, links),
+                _ => Exact::evenly_inflated(test_seed, links.max(taken)),
             };
             let read = |top: &Table<Exact>| Exact::number(top.weight(0, 0)).div_rem(weights.inflation(taken));
             let undo_progress = self.monitor.undo_point();
@@ -139,7 +142,7 @@ impl Plan<'_> {
         let wanted = wanted.unwrap_or_else(|| self.count_bits());
         // The last prime may overshoot the bits that are wanted by nearly all its own.
         let share_of = |prime: u64| (prime as f64).log2() / (wanted + 64) as f64;
-        let done = |progress: &Progress| progress.residues.iter().map(|residue| share_of(residue.prime)).sum::<f64>();
+        let done = |progress: &CountState| progress.residues.iter().map(|residue| share_of(residue.prime)).sum::<f64>();
         self.monitor.advance(done(progress));
         if let Some((Round::Residue { prime }, _)) = progress.saved {
             match self.add_residue(prime, share_of(prime), progress) {
@@ -159,7 +162,7 @@ impl Plan<'_> {
         Ok(Found::Residues(std::mem::take(&mut progress.residues)))
     }
 
-    fn add_residue(&self, prime: u64, share: f64, progress: &mut Progress) -> Result<(), Error> {
+    fn add_residue(&self, prime: u64, share: f64, progress: &mut CountState) -> Result<(), Error> {
         let value = match prime.ilog2() {
             ..16 => self.residue::<Modular<u16>>(prime, share, progress),
             16..32 => self.residue::<Modular<u32>>(prime, share, progress),
@@ -169,7 +172,7 @@ impl Plan<'_> {
         Ok(())
     }
 
-    fn residue<W: Residues>(&self, prime: u64, share: f64, progress: &mut Progress) -> Result<u64, Error> {
+    fn residue<W: Residues>(&self, prime: u64, share: f64, progress: &mut CountState) -> Result<u64, Error> {
         let (weights, schedule) = (W::new(prime), self.fastest_round(self.work()?, 8 * size_of::<W::Lane>() as u32));
         self.run_round(&weights, Round::Residue { prime }, schedule, share, progress, |top| {
             weights.residue(top.weight(0, 0))
@@ -183,14 +186,14 @@ impl Plan<'_> {
         round: Round,
         schedule: &Schedule,
         share: f64,
-        progress: &mut Progress,
+        progress: &mut CountState,
         read: impl FnOnce(&Table<W>) -> T,
     ) -> Result<T, Error> {
         let mut memory = self.memory_for_tables(self.work()?, schedule)?;
-        if let (Round::Whole, Some(bytes)) = (round, self.settings.whole_table_bytes) {
+        if let (Round::Whole, Some(bytes)) = (round, self.settings.tuning().whole_table_bytes) {
             memory = memory.leaving_at_most(bytes as f64);
         }
-        let budget = Budget::new(memory, schedule.peak_bytes(self.threads) * size_of::<W::Lane>() as f64 / 8.0);
+        let budget = Budget::new(memory, peak_bytes(&schedule.tasks, self.threads) * size_of::<W::Lane>() as f64 / 8.0);
         let run = Run::new(weights, &self.settings, budget, self.caches(), self.monitor, false, progress.checkpoint);
         let rest;
         let contraction = match progress.saved.take().filter(|saved| saved.0 == round) {
@@ -201,7 +204,7 @@ impl Plan<'_> {
                 if matches!(round, Round::Residue { .. }) {
                     tree.narrow(&outline);
                 }
-                rest = Schedule::new(&tree, &outline, &self.settings, Question::Count, schedule.is_roomy);
+                rest = Schedule::new(&tree, &outline, &self.settings, Question::Count, schedule.has_wide_windows);
                 let left = (rest.cost / schedule.cost.max(1.0)).min(1.0);
                 self.monitor.advance(share * (1.0 - left));
                 Contraction::new(&run, &rest, leaves, share * left)
@@ -215,7 +218,7 @@ impl Plan<'_> {
             checkpoint.save(Content::Progress, |writer| {
                 progress.write(writer, Some(round)).and_then(|()| contraction.save(writer))
             })?;
-            if self.settings.cancels_at_save {
+            if self.settings.tuning().cancels_at_save {
                 self.monitor.cancel();
             }
             self.monitor.check()?;

@@ -1,9 +1,11 @@
 //! What a plan will cost in time and memory, and how to make it fit.
 
-use super::contract::{self, MOST_RECIPE_BYTES};
+use super::common::storage;
+use super::common::tasks::peak_bytes;
+use super::common::weights::Bounded;
+use super::contract::MOST_RECIPE_BYTES;
 use super::plan::{Node, cost};
 use super::schedule::Schedule;
-use super::weights::Bounded;
 use super::{Plan, Work};
 use crate::control::memory::Memory;
 use crate::engine::solver::{Forecast, Question, drawn_bytes};
@@ -21,7 +23,7 @@ const GROUP_BYTES: f64 = 75.0;
 const SCRATCH_SLACK: f64 = 1.3;
 const THREAD_BYTES: f64 = 2e6;
 const KEPT_SLACK: f64 = 1.15;
-const HUGE_PAGE_BYTES: f64 = contract::HUGE_PAGE_BYTES as f64;
+const HUGE_PAGE_BYTES: f64 = storage::HUGE_PAGE_BYTES as f64;
 /// Nanoseconds for a pass to find a block, and for the system to hand over a byte.
 const BLOCK_COST: f64 = 10.0;
 const FRESH_BYTE_COST: f64 = 0.5;
@@ -84,7 +86,7 @@ impl Plan<'_> {
     /// Without residues.
     pub(super) fn whole_table_bytes(&self, Work { polynomial, .. }: &Work, schedule: &Schedule, threads: usize) -> f64 {
         match self.question {
-            Question::Count | Question::Lengths => schedule.peak_bytes(threads),
+            Question::Count | Question::Lengths => peak_bytes(&schedule.tasks, threads),
             Question::Shortest | Question::Longest if polynomial.is_none() => schedule.kept_bytes / 2.0,
             Question::Heat => {
                 let outsides = schedule.widest_states * 8.0 * polynomial.map_or(1, |it| it.longest_stride()) as f64;
@@ -121,13 +123,14 @@ impl Plan<'_> {
             + sweeps * (0.12 + 0.45 * scale)
             + schedule.blocks * BLOCK_COST;
         let seconds = (work.tree.work + round * rounds as f64) * 1e-9;
-        let bytes =
-            self.memory.peak_with(self.overhead_bytes(work, schedule) + scale * schedule.peak_bytes(self.threads));
+        let bytes = self
+            .memory
+            .peak_with(self.overhead_bytes(work, schedule) + scale * peak_bytes(&schedule.tasks, self.threads));
         Forecast { seconds, bytes, residue_bits: Some(bits), rounds, ..self.whole }
     }
 
     pub(super) fn whole_fits(&self) -> bool {
-        self.whole.fits(self.memory) && self.settings.residue_bits.is_none()
+        self.whole.fits(self.memory) && self.settings.tuning().residue_bits.is_none()
     }
 
     /// The count is at most 2 to this power.
@@ -139,7 +142,9 @@ impl Plan<'_> {
     /// For each size of residue that has enough primes, the rounds that bring `known` to so many bits.
     fn choices(&self, share: Share, known: &[Residue], wanted: usize) -> impl Iterator<Item = Rounds> {
         let work = self.work.as_ref().filter(|work| self.question == Question::Count && work.polynomial.is_none());
-        let sizes = RESIDUE_BITS.into_iter().filter(|&bits| self.settings.residue_bits.is_none_or(|only| only == bits));
+        let sizes = RESIDUE_BITS
+            .into_iter()
+            .filter(|&bits| self.settings.tuning().residue_bits.is_none_or(|only| only == bits));
         sizes.filter_map(move |bits| {
             let (work, primes) = (work?, share.missing_primes(known, wanted, bits)?);
             Some(Rounds {
@@ -161,7 +166,7 @@ impl Plan<'_> {
                 return self.whole;
             }
             let choices = || self.choices(Share::WHOLE, &[], self.count_bits()).map(|rounds| rounds.forecast);
-            let whole = Some(self.whole).filter(|_| self.settings.residue_bits.is_none());
+            let whole = Some(self.whole).filter(|_| self.settings.tuning().residue_bits.is_none());
             let smallest = || whole.into_iter().chain(choices()).min_by(|one, other| one.bytes.total_cmp(&other.bytes));
             choices().find(|it| it.fits(self.memory)).or_else(smallest).unwrap_or(self.whole)
         })

@@ -1,10 +1,11 @@
 //! The frontier engine: counts paths without visiting them, by joining tables of ever larger pieces.
 //!
-//! `network` → `plan` → `schedule` → `contract`. Each uses only those before it, and the modules of
-//! shared ideas: `boundary`, `window`, `pattern`, `weights`.
+//! `network` → `plan` → `schedule` → `contract`. Each uses only those before it, and `boundary`,
+//! `window` and `pattern`. All of these need a planar maze. `common` holds what tables of any kind need.
 
 mod bound;
 mod boundary;
+mod common;
 mod contract;
 mod count;
 mod forecast;
@@ -15,7 +16,6 @@ mod question;
 mod route;
 mod schedule;
 mod settings;
-mod weights;
 mod window;
 
 use std::sync::OnceLock;
@@ -25,13 +25,13 @@ use crate::engine::solver::{Forecast, Question, Request};
 use crate::numbers::rough::Rough;
 use crate::prune::Ready;
 use crate::{Error, Maze, Monitor, Options};
+use common::weights::{Bounded, Polynomial};
 use contract::Caches;
 use network::Network;
 use plan::cost::Prices;
 use plan::{Hopeless, Limits, Need, Outline, Planned, Tree};
 use schedule::Schedule;
 use settings::Settings;
-use weights::{Bounded, Polynomial};
 
 /// A maze known to be this wide is beyond any machine, so it is not planned at all.
 const HOPELESS_WIDTH: usize = 36;
@@ -79,7 +79,7 @@ impl<'a> Plan<'a> {
     pub fn new(ready: &'a Ready, request: Request, options: &'a Options) -> Result<Plan<'a>, Error> {
         let (maze, gates, monitor) = (&*ready.maze, ready.gates.as_deref(), &options.monitor);
         let (question, memory) = (request.question, ready.memory);
-        let (settings, links) = (Settings::new(&options.tuning), bound::links(maze));
+        let (settings, links) = (Settings::new(options.tuning()), bound::links(maze));
         // Without pruning, the wide part may be out of the start's reach.
         let square = if gates.is_some() { bound::open_square(maze) } else { 0 };
         let mesh = if gates.is_some() && links >= MESH_LINKS { bound::mesh(maze, HOPELESS_WIDTH) } else { 0 };
@@ -117,7 +117,7 @@ impl<'a> Plan<'a> {
             table_bytes: if request.shows_plan { AMPLE_BYTES } else { for_drafts.left() },
             longest_rounds: LONGEST_ROUNDS * (if request.shows_plan { 1 } else { plan.cores } * request.shards) as f64,
             memory: for_drafts,
-            work: request.preparation.min(options.tuning.planning_seconds.unwrap_or(f64::INFINITY) * 1e9),
+            work: request.preparation.min(options.tuning().planning_seconds.unwrap_or(f64::INFINITY) * 1e9),
             need,
             prices: match plan.settings.vector_multiplier() {
                 _ if need != Need::Residues => Prices::Slow,
@@ -126,13 +126,14 @@ impl<'a> Plan<'a> {
             },
             monitor,
         };
-        let Planned { mut tree, tops, is_cut_short } = match plan::plan(&network, limits, plan.settings.scramble)? {
-            Ok(planned) => planned,
-            Err(Hopeless { width, nanoseconds, bytes }) => {
-                let whole = Forecast::new(width, nanoseconds * 1e-9, for_drafts.peak_with(bytes), true);
-                return Ok(Plan { whole, ..plan });
-            }
-        };
+        let Planned { mut tree, tops, is_cut_short } =
+            match plan::plan(&network, limits, plan.settings.tuning().frontier_seed)? {
+                Ok(planned) => planned,
+                Err(Hopeless { width, nanoseconds, bytes }) => {
+                    let whole = Forecast::new(width, nanoseconds * 1e-9, for_drafts.peak_with(bytes), true);
+                    return Ok(Plan { whole, ..plan });
+                }
+            };
         let mut outlines = vec![Outline { tops, ..Outline::default() }];
         let tops = &outlines[0].tops;
         match (polynomial, question) {
@@ -146,7 +147,7 @@ impl<'a> Plan<'a> {
                 );
             }
             (None, Question::Count) => {
-                let shortened = plan::shortened(&mut tree, tops, &network, plan.settings.scramble);
+                let shortened = plan::shortened(&mut tree, tops, &network, plan.settings.tuning().frontier_seed);
                 outlines.splice(..0, shortened);
             }
             (None, Question::Sample) => {}
@@ -198,8 +199,9 @@ impl Work {
             let (mut tree, mut schedules) = (self.tree.clone(), Vec::new());
             for outline in &self.outlines {
                 tree.narrow(outline);
-                let schedule = |is_roomy| Schedule::new(&tree, outline, settings, Question::Count, is_roomy);
-                if schedules.push_mut(schedule(false)).widest_states > schedule::ROOMY_STATES {
+                let schedule =
+                    |has_wide_windows| Schedule::new(&tree, outline, settings, Question::Count, has_wide_windows);
+                if schedules.push_mut(schedule(false)).widest_states > schedule::LARGE_STATES {
                     schedules.push(schedule(true));
                 }
             }

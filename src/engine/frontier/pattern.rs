@@ -152,7 +152,7 @@ const PLACES: usize = MAX_ENDS + 1;
 const CHANGES: usize = 6;
 
 /// A map as a list of patterns and what they become, without the dead ones, so that a loop over it never branches.
-pub struct Moves {
+pub struct PatternMap {
     pub pairs: Box<[[u32; 2]]>,
     /// So many pairs at the front are the first to reach their pattern, and no later pair is.
     pub firsts: usize,
@@ -161,7 +161,7 @@ pub struct Moves {
 #[derive(Default)]
 struct Forms {
     map: OnceLock<Box<[u32]>>,
-    moves: OnceLock<Moves>,
+    moves: OnceLock<PatternMap>,
     /// For each pattern afterwards, those that become it.
     sources: OnceLock<Box<[SmallVec<[u32; 4]>]>>,
 }
@@ -202,12 +202,12 @@ impl Maps {
     }
 
     #[inline(always)]
-    pub fn moves(&self, ends: usize, change: Change) -> &Moves {
+    pub fn moves(&self, ends: usize, change: Change) -> &PatternMap {
         self.forms(ends, change).moves.get_or_init(|| {
             let mut reached = FixedBitSet::with_capacity(count(change.ends_after(ends)));
             let alive = (0..).zip(map(ends, change)).filter(|&(_, to)| to != DEAD).map(<[u32; 2]>::from);
             let (firsts, rest): (Vec<_>, Vec<_>) = alive.partition(|&[_, to]| !reached.put(to as usize));
-            Moves { firsts: firsts.len(), pairs: [firsts, rest].concat().into() }
+            PatternMap { firsts: firsts.len(), pairs: [firsts, rest].concat().into() }
         })
     }
 }

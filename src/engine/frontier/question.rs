@@ -1,16 +1,19 @@
 //! The questions, each put to the same tables with other weights.
 
 use dashu_int::UBig;
+use num_modular::ModularCoreOps;
 use rayon::prelude::*;
 
-use super::contract::{Budget, Contraction, Leaves, Run, Table, Tracer};
+use super::common::storage::Budget;
+use super::common::weights::{
+    Bounded, Exact, Extreme, Modular, Polynomial, Residues, Rounded, Traceable, Weights, trimmed,
+};
+use super::contract::{Contraction, Leaves, Run, Table, Tracer};
 use super::network::Network;
-use super::weights::{Bounded, Exact, Extreme, Modular, Polynomial, Residues, Rounded, Traceable, Weights, trimmed};
 use super::{Plan, route};
 use crate::control::checkpoint::Checkpoint;
 use crate::engine::solver::{Forecast, Question, Sink, Solver, VISITS_PRIME, draw_in_batches};
 use crate::numbers::random::Random;
-use crate::numbers::residue::times;
 use crate::numbers::rough::Rough;
 use crate::{Error, Maze, Path};
 
@@ -109,7 +112,7 @@ impl Solver for Plan<'_> {
         let moves = route::moves_at_cells(self.maze, &self.work()?.network, &users, all, |one, other| {
             (one + other) % VISITS_PRIME
         });
-        Ok(moves.into_iter().map(|moves| times(moves, VISITS_PRIME.div_ceil(2), VISITS_PRIME)).collect())
+        Ok(moves.into_iter().map(|moves| moves.mulm(VISITS_PRIME.div_ceil(2), &VISITS_PRIME)).collect())
     }
 }
 

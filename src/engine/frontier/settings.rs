@@ -2,8 +2,8 @@
 
 use fearless_simd::Level;
 
+use crate::control::tuning::{SimdLevel, Tuning};
 use crate::numbers::random::Random;
-use crate::{SimdLevel, Tuning};
 
 pub struct Settings {
     pub level: Level,
@@ -13,44 +13,44 @@ pub struct Settings {
     pub parallel_lanes: usize,
     /// Nanoseconds of work that are worth a task.
     pub task_cost: f64,
-    /// Nonzero: plans, methods and windows are drawn from this seed, and weights are inflated.
-    pub scramble: u64,
-    /// The only size of residue, in place of whole numbers.
-    pub residue_bits: Option<u32>,
-    pub whole_table_bytes: Option<u64>,
     /// Nanoseconds of a join after which it can pause for a checkpoint.
     pub slice_cost: f64,
-    pub cancels_at_save: bool,
+    #[cfg(feature = "tuning")]
+    tuning: Tuning,
 }
 
 impl Settings {
-    pub fn new(tuning: &Tuning) -> Settings {
-        let (level, scramble) = (level(tuning.simd), tuning.frontier_scramble);
-        if scramble == 0 {
-            return Settings {
-                level,
-                cache_bytes: 400 << 10,
-                parallel_lanes: 1 << 15,
-                task_cost: 1e5,
-                scramble,
-                residue_bits: tuning.residue_bits,
-                whole_table_bytes: tuning.whole_table_bytes,
-                cancels_at_save: tuning.cancels_at_save,
-                slice_cost: 5e9,
-            };
+    pub fn new(tuning: Tuning) -> Settings {
+        let seed = tuning.frontier_seed;
+        let usual = Settings {
+            level: level(tuning.simd),
+            cache_bytes: 400 << 10,
+            parallel_lanes: 1 << 15,
+            task_cost: 1e5,
+            slice_cost: 5e9,
+            #[cfg(feature = "tuning")]
+            tuning,
+        };
+        if seed == 0 {
+            return usual;
         }
-        let mut random = Random::new(scramble);
+        let mut random = Random::new(seed);
         Settings {
-            level,
             cache_bytes: 1 << random.below(20),
             parallel_lanes: random.below(64),
             task_cost: (1 << random.below(16)) as f64,
-            scramble,
-            residue_bits: tuning.residue_bits,
-            whole_table_bytes: tuning.whole_table_bytes,
-            cancels_at_save: tuning.cancels_at_save,
             slice_cost: (1 << (6 + random.below(12))) as f64,
+            ..usual
         }
+    }
+
+    /// As [`Options::tuning`](crate::Options::tuning).
+    #[inline(always)]
+    pub fn tuning(&self) -> Tuning {
+        #[cfg(feature = "tuning")]
+        return self.tuning.clone();
+        #[cfg(not(feature = "tuning"))]
+        Tuning::default()
     }
 
     /// The instructions with which joins by blocks multiply whole numbers in vectors, if the processor has them.

@@ -39,7 +39,7 @@ fn congruent_halves_share_one_table() {
 }
 
 #[test]
-fn no_place_of_the_ends_makes_an_open_rectangle_dear() {
+fn no_place_of_the_ends_makes_an_open_rectangle_expensive() {
     for (height, width) in [(12, 13), (13, 13), (14, 15)] {
         let rim = [
             (0, 2),
@@ -65,9 +65,9 @@ fn a_regular_strip_is_squared_again_and_again() {
 }
 
 #[test]
-fn scrambled_plans_share_tables_in_tiny_mazes() {
-    let shares = |frontier_scramble, goal: Cell, is_mirrored| {
-        let options = Options { tuning: Tuning { frontier_scramble, ..Tuning::default() }, ..Options::default() };
+fn random_plans_share_tables_in_tiny_mazes() {
+    let shares = |frontier_seed, goal: Cell, is_mirrored| {
+        let options = Options { tuning: Tuning { frontier_seed, ..Tuning::default() }, ..Options::default() };
         planned(&open(4, 4, goal), &options, mirrors).contains(&is_mirrored)
     };
     assert!((1..40).any(|seed| shares(seed, Cell::new(3, 3), false)));

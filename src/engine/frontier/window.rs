@@ -1,8 +1,8 @@
-//! The window of a pass: the slots that its links touch. The other slots only look on.
+//! The window of a pass: the slots that its links touch. The other slots are passive.
 
 use super::boundary::{Boundary, Census, Gluing, Slot, wrap};
 
-/// A boundary that takes in links without turning, so that the onlookers keep their order.
+/// A boundary that takes in links without turning, so that the passive slots keep their order.
 #[derive(Clone)]
 pub struct Window {
     pub boundary: Boundary,

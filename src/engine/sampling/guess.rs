@@ -6,14 +6,13 @@
 
 use std::sync::LazyLock;
 
-use super::order::Sweep;
+use super::order::CellOrder;
 use super::pockets::{self, Pockets};
-use super::wires::{Role, Step};
+use super::wires::{CellWiring, Role, WINDOW};
 use crate::engine::brackets::{CLOSING, EMPTY, FAR, Meeting, OPENING, partner};
 use crate::{Error, Monitor};
 
-/// The wires of a window, the windows that hold one of a cell's two wires, and the wires that those span.
-pub const WINDOW: usize = 4;
+/// The windows that hold one of a cell's two wires, and the wires that those span.
 pub const TOUCHED: usize = WINDOW + 1;
 const SPAN: usize = 2 * WINDOW;
 /// Where a cell's own symbols are among those of its span.
@@ -59,7 +58,7 @@ pub fn product<const WINDOWS: usize>(windows: &[Factors; WINDOWS], span: u32) ->
 }
 
 /// The windows that hold a wire of `step`, of all windows by their first wire.
-pub fn touched<'a, T>(windows: &'a mut [T], step: &Step) -> &'a mut [T; TOUCHED] {
+pub fn touched<'a, T>(windows: &'a mut [T], step: &CellWiring) -> &'a mut [T; TOUCHED] {
     windows[step.wire + 1 - WINDOW..].first_chunk_mut().expect("the wires are padded")
 }
 
@@ -74,7 +73,7 @@ pub struct Guess {
 impl Guess {
     pub const BYTES_PER_STEP: usize = size_of::<[Fitted; TOUCHED]>();
 
-    pub fn new(sweep: &Sweep, monitor: &Monitor) -> Result<Guess, Error> {
+    pub fn new(sweep: &CellOrder, monitor: &Monitor) -> Result<Guess, Error> {
         let (mut fitted, mut windows) = (vec![[1.0; FITTED]; sweep.wires], vec![[1.0; ENTRIES]; sweep.wires]);
         let (mut has_passage, mut after) = (vec![false; sweep.wires], Vec::with_capacity(sweep.steps.len()));
         // A path takes one exit of them all.
@@ -109,7 +108,7 @@ fn settings(has_passage: &[bool]) -> Vec<(u32, f32)> {
 }
 
 /// The windows before `step`, from those after it. They are a Markov chain with the marginals of the exact sum.
-fn fit(step: &Step, after: &[Factors; TOUCHED], has_passage: &[bool], exit_odds: f32) -> [Fitted; TOUCHED] {
+fn fit(step: &CellWiring, after: &[Factors; TOUCHED], has_passage: &[bool], exit_odds: f32) -> [Fitted; TOUCHED] {
     let outcomes: [_; 16] = std::array::from_fn(|pair| step.outcome(pair as u32));
     let mut marginals = [[0.0f32; ENTRIES]; TOUCHED];
     let (lows, highs) = (settings(&has_passage[..WINDOW]), settings(&has_passage[WINDOW..]));

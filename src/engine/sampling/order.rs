@@ -1,7 +1,6 @@
 //! The order in which a sweep takes the cells.
 
-use super::guess::WINDOW;
-use super::wires::{Role, Step};
+use super::wires::{CellWiring, Role, WINDOW};
 use crate::maze::OPEN;
 use crate::{Maze, Move};
 
@@ -9,8 +8,8 @@ use crate::{Maze, Move};
 /// samples could finish; a steep one is longer.
 const SLANT: usize = 2;
 
-pub struct Sweep {
-    pub steps: Vec<Step>,
+pub struct CellOrder {
+    pub steps: Vec<CellWiring>,
     /// With empty ones at both sides, so that every window on a step's wires exists.
     pub wires: usize,
 }
@@ -25,7 +24,7 @@ pub fn turns(maze: &Maze) -> [Turn; 8] {
     turns
 }
 
-fn strain(sweep: &Sweep) -> u128 {
+fn strain(sweep: &CellOrder) -> u128 {
     let passages = |wires: [bool; 2]| wires.into_iter().filter(|&is_there| is_there).count() as u128;
     let fronts = sweep.steps.iter().scan(0, |front, step| {
         *front = *front + passages(step.outputs) - passages(step.inputs);
@@ -35,7 +34,7 @@ fn strain(sweep: &Sweep) -> u128 {
 }
 
 /// `maze` is pruned.
-pub fn sweep(maze: &Maze, (transposes, flips): Turn) -> Sweep {
+pub fn sweep(maze: &Maze, (transposes, flips): Turn) -> CellOrder {
     let axes = if transposes { [1, 0] } else { [0, 1] };
     let sides = [maze.height, maze.width];
     let [down, right] =
@@ -57,7 +56,7 @@ pub fn sweep(maze: &Maze, (transposes, flips): Turn) -> Sweep {
             () if maze.is_required(cell) => Role::Required,
             () => Role::Free,
         };
-        Step {
+        CellWiring {
             wire,
             inputs: [right.reverse(), down.reverse()].map(has),
             outputs: [down, right].map(has),
@@ -65,5 +64,8 @@ pub fn sweep(maze: &Maze, (transposes, flips): Turn) -> Sweep {
             may_complete: Some(index) >= last_required,
         }
     };
-    Sweep { steps: places.into_iter().enumerate().map(step).collect(), wires: maze.height + maze.width + 2 * WINDOW }
+    CellOrder {
+        steps: places.into_iter().enumerate().map(step).collect(),
+        wires: maze.height + maze.width + 2 * WINDOW,
+    }
 }

@@ -1,7 +1,7 @@
 //! Walls cut what lies ahead of the front into pockets. The guess cannot see that a state is doomed in one of them,
 //! and would carry it to the pocket's end, so such states are looked for now and then.
 
-use super::order::Sweep;
+use super::order::CellOrder;
 use super::wires::Role;
 use crate::engine::brackets::{CLOSING, EMPTY, OPENING, Symbol};
 
@@ -36,7 +36,7 @@ fn root(pockets: &mut [Pocket], mut step: usize) -> usize {
 }
 
 /// Each step before which to look, in order, with its pockets.
-pub fn looks(sweep: &Sweep) -> Vec<(usize, Pockets)> {
+pub fn looks(sweep: &CellOrder) -> Vec<(usize, Pockets)> {
     let alone = |(parent, role): (usize, Role)| Pocket {
         parent,
         is_visited: matches!(role, Role::Terminal | Role::Required),

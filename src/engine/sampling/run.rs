@@ -3,10 +3,10 @@
 //! A sample is a state of the wires. At each cell it goes on in one of its ways, by their guesses, and its weight takes
 //! up what the guess had wrong. Once the weights are uneven, the heavy samples are copied and the light ones dropped.
 
-use super::guess::{self, Factors, Guess, PAIR_SHIFT, TOUCHED, WINDOW, product};
-use super::order::Sweep;
+use super::guess::{self, Factors, Guess, PAIR_SHIFT, TOUCHED, product};
+use super::order::CellOrder;
 use super::pockets::Pockets;
-use super::wires::{Role, Step};
+use super::wires::{CellWiring, Role, WINDOW};
 use crate::engine::brackets::{Meeting, Symbol, partner};
 use crate::numbers::random::Random;
 
@@ -15,7 +15,7 @@ const LEAST_WORTH: f64 = 0.8;
 
 /// The wires of a sample at four to a byte, three bytes that let any of them be read as a word, and whether it has
 /// taken an exit.
-pub fn sample_bytes(sweep: &Sweep) -> usize {
+pub fn sample_bytes(sweep: &CellOrder) -> usize {
     (sweep.wires.div_ceil(4) + 4).next_multiple_of(8)
 }
 
@@ -45,7 +45,7 @@ struct Population {
 
 /// The logarithm of the estimate, or minus infinity if the run died out. `None` if `goes_on` said no.
 pub fn run(
-    sweep: &Sweep,
+    sweep: &CellOrder,
     guess: &Guess,
     samples: usize,
     random: &mut Random,
@@ -107,7 +107,13 @@ fn moments(weights: &[f32]) -> (f64, f64) {
 impl Population {
     /// Takes every sample through a cell with up to `WAYS` ways on, and multiplies its weight by `factor`. One `dial`
     /// makes all the choices: it turns by each sample's odds, so that copies part in just their proportions.
-    fn advance<const WAYS: usize>(&mut self, step: &Step, before: &[Factors; TOUCHED], factor: f32, mut dial: u32) {
+    fn advance<const WAYS: usize>(
+        &mut self,
+        step: &CellWiring,
+        before: &[Factors; TOUCHED],
+        factor: f32,
+        mut dial: u32,
+    ) {
         let outcomes: [_; 16] = std::array::from_fn(|pair| step.outcome(pair as u32));
         let is_way = outcomes.map(|outcome| std::array::from_fn::<_, WAYS, _>(|way| f32::from(way < outcome.count)));
         let (after, first) = (*guess::touched(&mut self.windows, step), step.wire + 1 - WINDOW);

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::course::Course;
 use super::guess::{Factors, Guess};
-use super::order::Sweep;
+use super::order::CellOrder;
+use super::proposal::Proposal;
 use super::run;
-use super::wires::Step;
+use super::wires::CellWiring;
 use crate::control::memory::Memory;
 use crate::numbers::random::Random;
 use crate::{Error, Maze, Options};
@@ -22,14 +22,14 @@ const FEWEST_SAMPLES: usize = 64;
 /// A trial run has about so many steps of a sample in all.
 const TRIAL_STEPS: usize = 1 << 21;
 
-/// The share of the effort for choosing courses.
+/// The share of the effort for choosing proposals.
 const CHOOSING_SHARE: f64 = 0.25;
 
 pub struct Sampler<'a> {
-    parts: Vec<Course>,
+    parts: Vec<Proposal>,
     seed: u64,
     options: &'a Options,
-    /// With the courses held.
+    /// With the proposals held.
     memory: Memory,
     /// The bytes that a run takes for each sample, and besides.
     sample_bytes: usize,
@@ -46,14 +46,14 @@ impl<'a> Sampler<'a> {
         memory: Memory,
     ) -> Result<Sampler<'a>, Error> {
         let cells = mazes.iter().map(Maze::open_cells).sum::<usize>();
-        let course_bytes = (cells * (Guess::BYTES_PER_STEP + 4 * size_of::<Step>())) as f64;
-        let rivals = Course::affordable(CHOOSING_SHARE * effort / cells as f64);
-        let memory = memory.with(course_bytes)?;
+        let proposal_bytes = (cells * (Guess::BYTES_PER_STEP + 4 * size_of::<CellWiring>())) as f64;
+        let rivals = Proposal::affordable(CHOOSING_SHARE * effort / cells as f64);
+        let memory = memory.with(proposal_bytes)?;
         // Each rival that is tried meanwhile needs a guess of its own. The choice does not depend on how many are.
-        let at_once = if rivals < 2 { 1 } else { (memory.with(course_bytes)?.left() / course_bytes) as usize + 1 };
-        let parts = mazes.par_iter().map(|maze| Course::new(maze, rivals, at_once, seed, &options.monitor));
+        let at_once = if rivals < 2 { 1 } else { (memory.with(proposal_bytes)?.left() / proposal_bytes) as usize + 1 };
+        let parts = mazes.par_iter().map(|maze| Proposal::new(maze, rivals, at_once, seed, &options.monitor));
         let parts = parts.collect::<Result<Vec<_>, Error>>()?;
-        let most = |bytes: fn(&Sweep) -> usize| parts.iter().map(|part| bytes(&part.sweep)).max().unwrap_or(0);
+        let most = |bytes: fn(&CellOrder) -> usize| parts.iter().map(|part| bytes(&part.sweep)).max().unwrap_or(0);
         let sample_bytes = 2 * most(run::sample_bytes) + size_of::<f32>();
         let run_bytes = 2 * most(|sweep| sweep.wires) * size_of::<Factors>();
         Ok(Sampler { parts, seed, options, memory, sample_bytes, run_bytes })
@@ -101,8 +101,10 @@ impl<'a> Sampler<'a> {
         let run_next = || {
             let index = Some(next.fetch_add(1, Relaxed)).filter(|&index| is_wanted(index))?;
             let mut random = Random::stream(self.seed, index);
-            let parts =
-                self.parts.iter().map(|Course { sweep, guess }| run::run(sweep, guess, samples, &mut random, goes_on));
+            let parts = self
+                .parts
+                .iter()
+                .map(|Proposal { sweep, guess }| run::run(sweep, guess, samples, &mut random, goes_on));
             Some((index, parts.sum::<Option<f64>>()?))
         };
         let mut runs: Vec<(u64, f64)> =

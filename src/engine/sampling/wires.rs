@@ -5,6 +5,9 @@
 
 use crate::engine::brackets::{CLOSING, EMPTY, FAR, Meeting, OPENING, Symbol, meet};
 
+/// The neighbouring wires that one factor of a guess looks at.
+pub const WINDOW: usize = 4;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Free,
@@ -18,7 +21,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct CellWiring {
     /// The first of its two wires.
     pub wire: usize,
     /// Whether it has a passage on each wire: before, and after.
@@ -39,7 +42,7 @@ pub struct Outcome {
     pub meeting: Option<Meeting>,
 }
 
-impl Step {
+impl CellWiring {
     pub fn outcome(&self, pair: u32) -> Outcome {
         let mut outcome = Outcome::default();
         let mut allow = |first: Symbol, second: Symbol| {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::board::Board;
 use super::memory::{hold_workers, walk_bytes};
-use super::resumable::Progress;
+use super::resumable::Unfinished;
 use super::tally::{Counts, Tally};
 use super::{Task, run_on_board, split};
 use crate::control::checkpoint::{Checkpoint, Content};
@@ -56,13 +56,13 @@ impl Task for Count<'_> {
 
     fn run<B: Board>(self, board: B) -> Result<UBig, Error> {
         let Count { options, memory, prefixes, checkpoint } = self;
-        let Options { monitor, tuning, .. } = options;
+        let (monitor, tuning) = (&options.monitor, options.tuning());
         let wanted = tuning.dfs_branches.unwrap_or(BRANCHES_PER_THREAD * rayon::current_num_threads());
         let (branches, memory) = split::branches(&board, prefixes, wanted, memory)?;
         let cache = Counts::<B>::new(tuning.dfs_cache_slots.unwrap_or_else(|| cache_slots::<B>(board.maze(), memory)));
         if let Some(checkpoint) = checkpoint {
-            let saved = checkpoint.load(Content::Progress)?.map(Progress::read).transpose()?;
-            return saved.unwrap_or_else(|| Progress::new(branches)).finish(&board, &cache, options, checkpoint);
+            let saved = checkpoint.load(Content::Progress)?.map(Unfinished::read).transpose()?;
+            return saved.unwrap_or_else(|| Unfinished::new(branches)).finish(&board, &cache, options, checkpoint);
         }
         let share = 1.0 / branches.len() as f64;
         let paths = |prefix: &Vec<Move>| {

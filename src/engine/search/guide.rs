@@ -39,7 +39,7 @@ impl Guide {
     pub fn new(maze: &Maze, options: &Options, counter: Option<Counter>) -> Guide {
         let wait = |work| Wait { since: 0, work };
         let (pruning, counting) = (wait(pruning_work(maze)), wait(COUNTING_PATIENCE + 32 * pruning_work(maze)));
-        Guide { counter, patience: options.tuning.search_patience, pruning, counting }
+        Guide { counter, patience: options.tuning().search_patience, pruning, counting }
     }
 
     /// To be called between the events of `walk`, which is always the same one.

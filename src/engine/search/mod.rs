@@ -3,7 +3,7 @@
 //! A `walk` follows every path that begins with some prefix, on a `board` that knows which cells are
 //! left. What is made of a walk's events is up to its consumer: `count`, `list` or `paths`. The workers get
 //! their prefixes from a `split` made beforehand, or from the `remainder` of an interrupted walk.
-//! A count is a `tally` for each prefix. It is `resumable` with checkpoints, and shards get their prefixes by a `deal`.
+//! A count is a `tally` for each prefix. It is `resumable` with checkpoints, and can be cut into `shards`.
 //! Under rules the board is `ruled`, and a `guide` has `residual` mazes counted, as `skip` does.
 //! Only `shortest` and `detour` are searches of another kind.
 
@@ -13,7 +13,6 @@ mod board;
 mod cache;
 mod count;
 mod crop;
-mod deal;
 mod detour;
 mod guide;
 mod large_board;
@@ -24,6 +23,7 @@ mod remainder;
 mod residual;
 mod resumable;
 mod ruled;
+mod shards;
 mod shortest;
 mod skip;
 mod split;
@@ -35,7 +35,6 @@ use std::sync::Arc;
 use bitboard::Bitboard;
 use board::Board;
 pub(crate) use count::{count, count_from};
-pub(crate) use deal::{deal, useful_shards};
 pub(crate) use detour::shortest_via;
 use large_board::LargeBoard;
 pub(crate) use list::{list, visit};
@@ -44,6 +43,7 @@ pub(crate) use paths::{BoxedPaths, first, first_within, paths};
 pub(crate) use residual::{Attempt, Counter, Need};
 use ruled::RuledBoard;
 pub(crate) use ruled::least_length;
+pub(crate) use shards::{assign_branches, useful_shards};
 pub(crate) use shortest::shortest;
 
 use crate::{Maze, Options};
@@ -62,7 +62,7 @@ trait Task {
 fn run_on_board<T: Task>(maze: &Maze, options: &Options, task: T) -> T::Output {
     let maze = Arc::new(crop::to_open_cells(maze));
     let prune = options.prune;
-    match maze.cells.len().div_ceil(64).max(options.tuning.dfs_min_words) {
+    match maze.cells.len().div_ceil(64).max(options.tuning().dfs_min_words) {
         ..=2 if maze.has_rules() => task.run(RuledBoard::<2>::new(maze)),
         3..=16 if maze.has_rules() => task.run(RuledBoard::<16>::new(maze)),
         _ if maze.has_rules() => task.run(RuledBoard::<0>::new(maze)),

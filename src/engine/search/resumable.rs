@@ -20,7 +20,7 @@ const FORKS_PER_LOOK: (u32, u32) = (64, 1 << 13);
 const WHOLE: f64 = (1u64 << 32) as f64;
 
 /// Each path is in `found`, in a paused tally or in a waiting branch, or else a worker has it.
-pub(super) struct Progress<B> {
+pub(super) struct Unfinished<B> {
     found: UBig,
     /// Roughly the share of the work that is done.
     done: f64,
@@ -30,10 +30,10 @@ pub(super) struct Progress<B> {
     waiting: Vec<Remainder>,
 }
 
-impl<B: Board> Progress<B> {
+impl<B: Board> Unfinished<B> {
     pub fn new(prefixes: Vec<Vec<Move>>) -> Self {
         let waiting = prefixes.into_iter().rev().filter_map(Remainder::of_prefix).collect();
-        Progress { found: UBig::ZERO, done: 0.0, paused: Vec::new(), waiting }
+        Unfinished { found: UBig::ZERO, done: 0.0, paused: Vec::new(), waiting }
     }
 
     pub fn read(mut reader: Reader) -> Result<Self, Error> {
@@ -45,7 +45,7 @@ impl<B: Board> Progress<B> {
             let moves = passed.iter().map(|byte| Move::ALL[usize::from(byte >> 4 & 3)]).collect();
             waiting.extend(Remainder::new(moves, bytes.iter().map(|byte| byte & PASSAGES).collect()));
         }
-        Ok(Progress { found, done, paused: Vec::new(), waiting })
+        Ok(Unfinished { found, done, paused: Vec::new(), waiting })
     }
 
     fn write(&self, writer: &mut Writer) -> io::Result<()> {
@@ -73,9 +73,9 @@ impl<B: Board> Progress<B> {
             self.spread_over(threads);
             let branches = self.paused.len() + self.waiting.iter().map(Remainder::branches).sum::<usize>();
             let share = (1.0 - self.done) / branches.max(1) as f64;
-            let shift = Shift { board, cache, options, checkpoint, share, progress: Mutex::new(self) };
-            (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| shift.work())?;
-            self = shift.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let interval = Interval { board, cache, options, checkpoint, share, progress: Mutex::new(self) };
+            (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| interval.work())?;
+            self = interval.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
             if self.paused.is_empty() && self.waiting.is_empty() {
                 return Ok(self.found);
             }
@@ -96,18 +96,18 @@ impl<B: Board> Progress<B> {
 }
 
 /// The work between two saves.
-struct Shift<'a, B: Board> {
+struct Interval<'a, B: Board> {
     board: &'a B,
     cache: &'a Counts<B>,
     options: &'a Options,
     checkpoint: &'a Checkpoint,
     /// Of the whole work, for each branch.
     share: f64,
-    progress: Mutex<Progress<B>>,
+    progress: Mutex<Unfinished<B>>,
 }
 
-impl<B: Board> Shift<'_, B> {
-    fn progress(&self) -> MutexGuard<'_, Progress<B>> {
+impl<B: Board> Interval<'_, B> {
+    fn progress(&self) -> MutexGuard<'_, Unfinished<B>> {
         lock(&self.progress)
     }
 

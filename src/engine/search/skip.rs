@@ -33,7 +33,7 @@ pub(super) fn skip<B: Board>(
     if paths.bit_len() > board.maze().cells.len() + 32 {
         return Ok(None);
     }
-    let walked = options.tuning.skip_walked_paths.unwrap_or(WALKED_PATHS);
+    let walked = options.tuning().skip_walked_paths.unwrap_or(WALKED_PATHS);
     let mut skipper = Skipper { counter, left: paths.clone(), spent: 0.0, is_enclosed: false };
     let (mut walk, mut previous) = (Walk::new(board), Vec::new());
     for round in 0.. {

@@ -37,19 +37,19 @@ impl Key {
 /// Tables with one census have the same digits, so a sweep can reuse a table's memory by giving the digits of old
 /// slots to new ones.
 #[derive(Clone)]
-pub struct Seating {
+pub struct DigitOrder {
     /// That of the layout's digits. A slot may have a digit with more values than it needs.
     pub census: Census,
     /// For each slot, which of them holds it.
-    pub seats: SmallVec<[u8; 16]>,
+    pub places: SmallVec<[u8; 16]>,
 }
 
-impl Seating {
+impl DigitOrder {
     /// The values of the digit that holds a slot.
     pub fn radix(&self, position: usize) -> usize {
-        match usize::from(self.seats[position]) {
-            seat if seat < self.census.binary => 2,
-            seat if seat < self.census.binary + self.census.ternary => 3,
+        match usize::from(self.places[position]) {
+            place if place < self.census.binary => 2,
+            place if place < self.census.binary + self.census.ternary => 3,
             _ => 1,
         }
     }
@@ -67,16 +67,16 @@ pub struct Layout {
     pub states: usize,
 }
 
-/// The seating in which each kind of slot takes its digits in boundary order.
-pub fn plain_seating(slots: &[Slot]) -> Seating {
+/// The digit order in which each kind of slot takes its digits in boundary order.
+pub fn plain_digit_order(slots: &[Slot]) -> DigitOrder {
     let census = Census::of(slots);
     let mut next = [census.binary + census.ternary, 0, census.binary];
-    let seat = |slot: &Slot| {
+    let place = |slot: &Slot| {
         let next = &mut next[slot.kind().digits().len() - 1];
         *next += 1;
         *next as u8 - 1
     };
-    Seating { census, seats: slots.iter().map(seat).collect() }
+    DigitOrder { census, places: slots.iter().map(place).collect() }
 }
 
 /// The number of ends at each mixed-radix index.
@@ -99,8 +99,8 @@ pub fn block_len(far_end: FarEnd, ends: usize) -> usize {
 }
 
 impl Layout {
-    pub fn new(slots: &[Slot], seating: Option<&Seating>, far_end: FarEnd) -> Layout {
-        let Seating { census, seats } = seating.cloned().unwrap_or_else(|| plain_seating(slots));
+    pub fn new(slots: &[Slot], digit_order: Option<&DigitOrder>, far_end: FarEnd) -> Layout {
+        let DigitOrder { census, places } = digit_order.cloned().unwrap_or_else(|| plain_digit_order(slots));
         let radices: Vec<usize> = [vec![2; census.binary], vec![3; census.ternary]].concat();
         let (low_radices, high_radices) = radices.split_at(radices.len() / 2);
         let low_ends = end_counts(low_radices);
@@ -121,13 +121,13 @@ impl Layout {
         };
         let high = end_counts(high_radices).into_iter().map(place_row).collect();
 
-        let unit = |seat: usize| match seat.checked_sub(low_radices.len()) {
-            None => low_radices[..seat].iter().product::<usize>() as u64,
-            Some(seat) if seat < high_radices.len() => (high_radices[..seat].iter().product::<usize>() as u64) << 32,
+        let unit = |place: usize| match place.checked_sub(low_radices.len()) {
+            None => low_radices[..place].iter().product::<usize>() as u64,
+            Some(place) if place < high_radices.len() => (high_radices[..place].iter().product::<usize>() as u64) << 32,
             Some(_) => 0,
         };
         let keys_of = |(position, slot): (usize, &Slot)| {
-            let unit = unit(seats[position].into());
+            let unit = unit(places[position].into());
             [0, 1, 2].map(|digit| {
                 let key = Key { index: unit * u64::from(digit), ends: u32::from(digit == END) << position };
                 slot.kind().digits().contains(&digit).then_some(key)

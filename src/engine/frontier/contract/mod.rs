@@ -1,139 +1,24 @@
 //! Carries out a schedule: makes the tables, and joins them until one weight is left.
+//!
+//! Each of these uses only those before it: `layout`, `table`, `products` and `scratch`; `run` and `tracer`; `join`,
+//! `sweep` and `twin`, which make tables; `contraction` and `saved`; `trace` and `outside`, which go back through them.
 
+mod contraction;
 mod join;
 mod layout;
-mod origin;
 mod outside;
+mod products;
+mod run;
 mod saved;
-mod shared;
-mod storage;
+mod scratch;
 mod sweep;
 mod table;
-mod tasks;
 mod trace;
+mod tracer;
 mod twin;
-mod vectors;
 
-use std::sync::{Mutex, MutexGuard};
-
-use fearless_simd::dispatch;
-
-use super::boundary::{Boundary, FarEnd, Kind};
-use super::network::{Link, Role};
-use super::pattern::Maps;
-use super::settings::Settings;
-use super::weights::Weights;
-use crate::control::checkpoint::Checkpoint;
-use crate::control::lock::lock;
-use crate::{Error, Monitor};
-pub use join::MOST_RECIPE_BYTES;
-use origin::{Making, Origin};
-use storage::Storage;
-pub use storage::{Budget, HUGE_PAGE_BYTES};
+pub use contraction::{Contraction, Leaves};
+pub use products::recipe::MOST_RECIPE_BYTES;
+pub use run::{Caches, Run};
 pub use table::Table;
-pub use tasks::{Contraction, Leaves};
-pub use trace::Tracer;
-
-/// One contraction, and all that its workers share.
-pub struct Run<'a, W: Weights> {
-    pub weights: &'a W,
-    settings: &'a Settings,
-    monitor: &'a Monitor,
-    /// Whether each table keeps those that it was made from.
-    keeps_origins: bool,
-    checkpoint: Option<&'a Checkpoint>,
-    budget: Budget,
-    maps: &'a Maps,
-    caches: &'a Caches,
-}
-
-/// What is worked out once, and serves every round of a count.
-pub struct Caches {
-    maps: Maps,
-    splits: join::Splits,
-    workers: Vec<Mutex<Worker>>,
-}
-
-impl Caches {
-    pub fn new() -> Caches {
-        let workers = (0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        Caches { maps: Maps::default(), splits: Default::default(), workers }
-    }
-}
-
-/// What a thread keeps between jobs. Aligned, so that two threads' locks never share a cache line.
-#[derive(Default)]
-#[repr(align(128))]
-struct Worker {
-    recipes: join::Recipes,
-    scratch: sweep::Scratch,
-}
-
-impl<'a, W: Weights> Run<'a, W> {
-    pub fn new(
-        weights: &'a W,
-        settings: &'a Settings,
-        budget: Budget,
-        caches: &'a Caches,
-        monitor: &'a Monitor,
-        keeps_origins: bool,
-        checkpoint: Option<&'a Checkpoint>,
-    ) -> Self {
-        Run { weights, settings, monitor, keeps_origins, checkpoint, budget, maps: &caches.maps, caches }
-    }
-
-    /// Must not be held across a parallel call, in which this thread could take up another job.
-    fn worker(&self) -> MutexGuard<'_, Worker> {
-        let workers = &self.caches.workers;
-        lock(&workers[rayon::current_thread_index().map_or(0, |index| index + 1) % workers.len()])
-    }
-
-    fn origin<'r>(&self, making: Making, inputs: impl IntoIterator<Item = Table<'r, W>>) -> Option<Box<Origin<'r, W>>> {
-        self.keeps_origins.then(|| Box::new(Origin { making, inputs: inputs.into_iter().collect() }))
-    }
-
-    /// With a checkpoint, a cancelled run goes on until it can pause, as an op cut short leaves its tables spoilt.
-    fn check(&self) -> Result<(), Error> {
-        if self.checkpoint.is_some() { Ok(()) } else { self.monitor.check() }
-    }
-
-    fn is_due(&self) -> bool {
-        self.checkpoint.is_some_and(Checkpoint::is_due)
-    }
-
-    /// A link has at most two states: unused, and used.
-    fn leaf(&self, link: &Link, index: u32, stage_exits: u32) -> Table<'_, W> {
-        let exits = u32::from(link.role == Role::Exit);
-        let is_bound = link.boundary.iter().any(|slot| slot.kind() == Kind::Fixed);
-        let has_states = [FarEnd::of(exits, stage_exits) != FarEnd::Inside && !is_bound, link.role != Role::Stub];
-        let (one, own) = ([self.weights.one()], self.weights.link(index as usize, link.moves));
-        let ([unused, used], bits) =
-            own.as_ref().map_or(([&one[..]; 2], 0), |([unused, used], bits)| ([unused, used], *bits));
-        let values = [if link.required { &[] } else { unused }, used];
-        let bits = bits + u64::from(has_states == [true; 2]);
-        let stride = self.weights.stride(bits);
-        let mut lanes = Vec::with_capacity(2 * stride);
-        for (value, _) in values.into_iter().zip(has_states).filter(|&(_, has_state)| has_state) {
-            lanes.extend(value.iter().copied().chain(std::iter::repeat(W::Lane::default())).take(stride));
-        }
-        let origin = self.origin(Making::Link(index), []);
-        Table::plain(link.boundary.as_slice().into(), [exits, stage_exits], bits, stride, Storage::Heap(lanes), origin)
-    }
-
-    /// The table of a whole stage has one state.
-    fn multiply<'r>(&'r self, mut a: Table<'r, W>, mut b: Table<'r, W>) -> Result<Table<'r, W>, Error> {
-        a.tighten(self.weights);
-        b.tighten(self.weights);
-        let bits = a.bits + b.bits;
-        let stride = self.weights.stride(bits);
-        let mut lanes = self.budget.zeros(stride)?;
-        dispatch!(self.settings.level, simd => self.weights.add_product(simd, &mut lanes, a.weight(0, 0), b.weight(0, 0)));
-        Ok(Table::plain(Boundary::new(), [0, 0], bits, stride, lanes, self.origin(Making::Product, [a, b])))
-    }
-
-    pub fn product(&self, one: &[W::Lane], other: &[W::Lane]) -> Vec<W::Lane> {
-        let mut product = vec![W::Lane::default(); self.weights.stride(64 * (one.len() + other.len()) as u64)];
-        dispatch!(self.settings.level, simd => self.weights.add_product(simd, &mut product, one, other));
-        product
-    }
-}
+pub use tracer::Tracer;

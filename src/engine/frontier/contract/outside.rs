@@ -5,15 +5,13 @@
 
 use rayon::prelude::*;
 
-use super::origin::Making;
-use super::storage::Storage;
-use super::table::Table;
-use super::{Run, join, sweep};
+use super::run::Run;
+use super::table::Making;
+use super::table::{Outside, Table};
+use super::{join, sweep};
 use crate::Error;
-use crate::engine::frontier::weights::Bounded;
-
-/// A weight for each state of a plain table, at the longest stride.
-pub type Outside<'a, W> = Storage<'a, <W as crate::engine::frontier::weights::Weights>::Lane>;
+use crate::engine::frontier::common::storage::Storage;
+use crate::engine::frontier::common::weights::Bounded;
 
 /// Tables in hand from which each worker goes on alone.
 const PLENTY: usize = 256;

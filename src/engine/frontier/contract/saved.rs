@@ -6,17 +6,18 @@ use std::io;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use super::contraction::{Contraction, Leaves};
 use super::layout::Layout;
+use super::run::Run;
 use super::table::Table;
-use super::tasks::{Contraction, Leaves};
-use super::{Run, lock};
 use crate::Error;
 use crate::control::checkpoint::{Reader, Writer};
+use crate::control::lock::lock;
 use crate::engine::frontier::boundary::{Boundary, Duty, FarEnd, Slot};
+use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::pattern::MAX_ENDS;
 use crate::engine::frontier::plan::{Congruence, Forest, Id, Made};
 use crate::engine::frontier::schedule::Op;
-use crate::engine::frontier::weights::Weights;
 
 const _: () = assert!(cfg!(target_endian = "little"), "lanes are saved as they lie in memory");
 
@@ -141,8 +142,8 @@ impl<W: Weights> Run<'_, W> {
                 END if !tables.is_empty() => return Ok((forest, Leaves::Saved(tables))),
                 TABLE => {
                     let table = self.read_table(reader)?;
-                    let room_bits = (64 * table.spacing as u64).saturating_sub(table.bits);
-                    let made = Made { room_bits, is_half_joined: table.joined_so_far.is_some() };
+                    let spare_bits = (64 * table.spacing as u64).saturating_sub(table.bits);
+                    let made = Made { spare_bits, is_half_joined: table.joined_so_far.is_some() };
                     forest.add_table(&table.boundary, [table.exits, table.stage_exits], table.bits, made);
                     Some(table)
                 }

@@ -4,19 +4,18 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::layout::{Key, Layout, Seating};
-use super::origin::Origin;
-use super::storage::Storage;
+use super::layout::{DigitOrder, Key, Layout};
 use crate::engine::frontier::boundary::{Boundary, FarEnd};
-use crate::engine::frontier::weights::Weights;
+use crate::engine::frontier::common::storage::Storage;
+use crate::engine::frontier::common::weights::Weights;
 
 /// States that one worker measures at a time.
 const MEASURED_TOGETHER: usize = 1 << 16;
 
 pub struct Table<'a, W: Weights> {
     pub boundary: Boundary,
-    /// `None` for the plain seating.
-    pub seating: Option<Box<Seating>>,
+    /// `None` for the plain digit order.
+    pub digit_order: Option<Box<DigitOrder>>,
     pub exits: u32,
     /// The exits of the whole stage.
     pub stage_exits: u32,
@@ -35,6 +34,38 @@ pub struct Table<'a, W: Weights> {
     pub joined_so_far: Option<Box<Table<'a, W>>>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Making {
+    /// From the link with this index in the network, and no inputs.
+    Link(u32),
+    /// From the larger table and the smaller, by a recipe if it is small.
+    Join { small: bool },
+    /// From a table and then its links.
+    Pass,
+    /// From two stages.
+    Product,
+}
+
+/// What a table was made from, kept so that paths can be traced back down the tree.
+pub struct Origin<'a, W: Weights> {
+    pub making: Making,
+    pub inputs: Vec<Table<'a, W>>,
+}
+
+/// Origins nest as deep as the maze is long, so they must not be dropped by recursion.
+impl<W: Weights> Drop for Origin<'_, W> {
+    fn drop(&mut self) {
+        while let Some(mut table) = self.inputs.pop() {
+            if let Some(origin) = &mut table.origin {
+                self.inputs.append(&mut origin.inputs);
+            }
+        }
+    }
+}
+
+/// For each state of a plain table, the weight of the ways to finish it, at the longest stride.
+pub type Outside<'a, W> = Storage<'a, <W as Weights>::Lane>;
+
 impl<'a, W: Weights> Table<'a, W> {
     /// A table whose weights fill `lanes` in the plain layout.
     pub fn plain(
@@ -46,10 +77,10 @@ impl<'a, W: Weights> Table<'a, W> {
         origin: Option<Box<Origin<'a, W>>>,
     ) -> Self {
         let (far_end, states, spacing) = (FarEnd::of(exits, stage_exits), lanes.len() / stride, stride);
-        let (seating, joined_so_far) = (None, None);
+        let (digit_order, joined_so_far) = (None, None);
         Table {
             boundary,
-            seating,
+            digit_order,
             joined_so_far,
             exits,
             stage_exits,
@@ -69,12 +100,12 @@ impl<'a, W: Weights> Table<'a, W> {
     }
 
     pub fn layout(&self) -> Layout {
-        Layout::new(&self.boundary, self.seating.as_deref(), self.far_end)
+        Layout::new(&self.boundary, self.digit_order.as_deref(), self.far_end)
     }
 
     /// Whether state `i` is simply the `i`th weight of the plain layout.
     pub fn is_plain(&self) -> bool {
-        self.seating.is_none() && self.spacing == self.stride
+        self.digit_order.is_none() && self.spacing == self.stride
     }
 
     /// The weight of a pattern in the block that begins at state `first`.
@@ -96,8 +127,8 @@ impl<'a, W: Weights> Table<'a, W> {
 
     /// A second table on the same weights, which neither may change while the other lives.
     pub fn share(&mut self) -> Self {
-        let (boundary, seating, lanes) = (self.boundary.clone(), self.seating.clone(), self.lanes.share());
-        Table { boundary, seating, lanes, origin: None, joined_so_far: None, ..*self }
+        let (boundary, digit_order, lanes) = (self.boundary.clone(), self.digit_order.clone(), self.lanes.share());
+        Table { boundary, digit_order, lanes, origin: None, joined_so_far: None, ..*self }
     }
 
     /// Lowers `bits` to what the weights really add up to. A sweep has done so for the tables that are not plain.

@@ -2,14 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::Run;
 use super::layout::Layout;
-use super::shared::Shared;
+use super::run::Run;
 use super::table::Table;
 use crate::Error;
+use crate::engine::frontier::common::shared::Shared;
+use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::pattern::Change;
 use crate::engine::frontier::plan::Congruence;
-use crate::engine::frontier::weights::Weights;
 
 impl<W: Weights> Run<'_, W> {
     /// It takes no time unless the twin is a mirror image, whose boundary runs the other way.

@@ -2,6 +2,7 @@
 
 use super::cost::Piece;
 use super::tree::{Id, Tree};
+use crate::engine::frontier::common::tree::Piece as _;
 use crate::numbers::random::Random;
 
 /// Changes the joins below `top` that were made since `mark`, for about `work`, cooling from `heat`.
@@ -41,10 +42,9 @@ fn rotate(
     if dice & 2 == 0 {
         std::mem::swap(&mut a, &mut b);
     }
-    let ([new_lower, new_upper], most_bytes) = (spare, tree.most_bytes.unwrap_or(f64::INFINITY));
+    let [new_lower, new_upper] = spare;
     tree.work += 20.0;
-    let (lower_cost, lower_method) =
-        new_lower.unite(&tree[b].piece, &tree[c].piece, tree.stage_exits, tree.prices, most_bytes)?;
+    let (lower_cost, lower_method) = new_lower.unite(&tree[b].piece, &tree[c].piece, tree.pricing)?;
     tree.work += 100.0;
     let luck = ((dice >> 32) as f64 + 1.0) / (1u64 << 32) as f64;
     let allowed = (tree[upper].cost + tree[lower].cost + floor) * luck.powf(-temperature) - floor;
@@ -52,8 +52,7 @@ fn rotate(
         return None;
     }
     tree.work += 80.0;
-    let (upper_cost, upper_method) =
-        new_upper.unite(&tree[a].piece, new_lower, tree.stage_exits, tree.prices, most_bytes)?;
+    let (upper_cost, upper_method) = new_upper.unite(&tree[a].piece, new_lower, tree.pricing)?;
     if lower_cost + upper_cost > allowed {
         return None;
     }

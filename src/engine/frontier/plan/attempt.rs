@@ -1,6 +1,7 @@
 //! One try at a cheaper tree for a part of a stage. It works on a copy, so that many can run at once.
 
 use super::anneal::anneal;
+use super::cost::Pricing;
 use super::draft::{Drafter, Style};
 use super::reorder::reorder;
 use super::tree::{Id, Node, Tree};
@@ -49,9 +50,7 @@ impl Attempt {
             None => surroundings(tree, self.top, self.first_join, &mut random),
         };
         let mut copy = Tree {
-            stage_exits: self.stage_exits,
-            prices: tree.prices,
-            most_bytes: tree.most_bytes,
+            pricing: Pricing { stage_exits: self.stage_exits, ..tree.pricing },
             work: 60.0 * old_atoms.len() as f64,
             ..Tree::default()
         };

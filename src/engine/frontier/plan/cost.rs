@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::engine::frontier::boundary::{Boundary, Census, FarEnd, Gluing, Kind, wrap};
+use crate::engine::frontier::common::tree;
 use crate::engine::frontier::pattern;
 
 /// No plan has a longer boundary. Its table would have over 10 to the 26 states.
@@ -12,7 +13,7 @@ pub const MAX_SLOTS: usize = 60;
 const BITS_PER_FACE: f32 = 0.8;
 
 const BLOCKS_OVERHEAD: f64 = 2e4;
-const ROOMY_BYTES: f64 = 4e9;
+const LARGE_BYTES: f64 = 4e9;
 /// One join of large tables that does not fit makes the whole count go by residues, which take many times as long.
 const OVERFLOW_CHARGE: f64 = 10.0;
 
@@ -53,6 +54,15 @@ pub enum Prices {
     Scalar,
     /// With one addition at a time too: they are gone through again in reverse, or their weights are polynomials.
     Slow,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Pricing {
+    /// The exits of the stage that is being planned.
+    pub stage_exits: u32,
+    pub prices: Prices,
+    /// What the tables of a plain count may take, in whole numbers.
+    pub most_bytes: Option<f64>,
 }
 
 /// By ternary slots, binary slots and fixed slots: the states with an even and with an odd number of ends.
@@ -103,21 +113,16 @@ pub fn bytes(states: f64, bits: f64) -> f64 {
     states * 8.0 * (bits / 64.0 + 1.0).floor()
 }
 
-impl Piece {
-    pub fn link(boundary: &Boundary, exits: u32, stage_exits: u32) -> Piece {
-        let states = states(Census::of(boundary), FarEnd::of(exits, stage_exits));
-        Piece { boundary: boundary.clone(), links: 1, exits, bits: 0.0, states, moments: [0; 3], surcharge: 0.0 }
+impl tree::Piece for Piece {
+    type Pricing = Pricing;
+    type Method = Method;
+
+    fn width(&self) -> usize {
+        self.boundary.len()
     }
 
-    /// Becomes the union of `a` and `b`, and gives the cost of making it. `None` if they do not glue or it is too wide.
-    pub fn unite(
-        &mut self,
-        a: &Piece,
-        b: &Piece,
-        stage_exits: u32,
-        prices: Prices,
-        most_bytes: f64,
-    ) -> Option<(f64, Method)> {
+    fn unite(&mut self, a: &Piece, b: &Piece, pricing: Pricing) -> Option<(f64, Method)> {
+        let Pricing { stage_exits, prices, most_bytes } = pricing;
         let gluing = Gluing::of(&a.boundary, &b.boundary)?;
         if gluing.united_len(a.boundary.len(), b.boundary.len()) > MAX_SLOTS {
             return None;
@@ -129,14 +134,25 @@ impl Piece {
         self.states = states(Census::of(&self.boundary), FarEnd::of(self.exits, stage_exits)).max(1.0);
         let bytes = [&*self, a, b].map(|piece| piece.states * 8.0 * piece.limbs());
         let largest = bytes[0].max(bytes[1]).max(bytes[2]);
-        let mut crowding = 1.0 + (largest / ROOMY_BYTES).powi(2).min(100.0);
-        if largest > ROOMY_BYTES / 4.0 {
+        let mut crowding = 1.0 + (largest / LARGE_BYTES).powi(2).min(100.0);
+        if largest > LARGE_BYTES / 4.0 {
             // The charge sets in below the limit, as other tables are held meanwhile.
-            let overflow = bytes.iter().sum::<f64>() / most_bytes;
+            let overflow = bytes.iter().sum::<f64>() / most_bytes.unwrap_or(f64::INFINITY);
             crowding *= 1.0 + OVERFLOW_CHARGE * ((overflow - 0.6) / 0.6).clamp(0.0, 1.0);
         }
         self.surcharge = (crowding - 1.0) as f32;
         Some(self.cost_from(a, b, &gluing, prices))
+    }
+
+    fn compact(&self) -> Piece {
+        Piece { boundary: self.boundary.as_slice().into(), ..*self }
+    }
+}
+
+impl Piece {
+    pub fn link(boundary: &Boundary, exits: u32, stage_exits: u32) -> Piece {
+        let states = states(Census::of(boundary), FarEnd::of(exits, stage_exits));
+        Piece { boundary: boundary.clone(), links: 1, exits, bits: 0.0, states, moments: [0; 3], surcharge: 0.0 }
     }
 
     /// The cost of making it from `a` and `b`.

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::curves::{Curves, Metric};
-use super::greedy::{self, Taste};
+use super::greedy::{self, Scoring};
 use super::nested;
 use super::region::{Angle, Region};
 use super::reorder::reorder;
@@ -82,8 +82,8 @@ impl Drafter<'_> {
                 self.draft(&left, Style::Slanted, bound)
             }
             Style::Dissected => {
-                let roominess = self.random.scale(0.3, 3.0) as f32;
-                self.dissect(atoms.to_vec(), roominess, 0, bound)
+                let least_area = self.random.scale(0.3, 3.0) as f32;
+                self.dissect(atoms.to_vec(), least_area, 0, bound)
             }
         }
     }
@@ -130,8 +130,8 @@ impl Drafter<'_> {
     }
 
     fn greedy(&mut self, region: &Region, most_states: f64, bound: f64) -> Option<Vec<Id>> {
-        let taste = Taste { relative: self.random.fraction(), noise: self.random.scale(0.02, 0.5), most_states };
-        greedy::plan(self.tree, region, &taste, &mut self.random, bound)
+        let scoring = Scoring { relative: self.random.fraction(), noise: self.random.scale(0.02, 0.5), most_states };
+        greedy::plan(self.tree, region, &scoring, &mut self.random, bound)
     }
 
     /// Large faces are likelier, as a curve crosses them for free.
@@ -148,16 +148,16 @@ impl Drafter<'_> {
         Metric { heading, bias, rim_bias, noise: self.random.scale(0.001, 0.3) as f32 }
     }
 
-    fn dissect(&mut self, mut atoms: Vec<Id>, roominess: f32, depth: u32, bound: f64) -> Option<Id> {
+    fn dissect(&mut self, mut atoms: Vec<Id>, least_area: f32, depth: u32, bound: f64) -> Option<Id> {
         while depth < DEEPEST_CUT
             && atoms.len() > SMALL_REGION
-            && let Some([inside, outside]) = self.bottleneck(&atoms, roominess)
+            && let Some([inside, outside]) = self.bottleneck(&atoms, least_area)
         {
             if self.tree.work > self.deadline {
                 return None;
             }
             atoms = outside;
-            atoms.push(self.dissect(inside, roominess, depth + 1, bound)?);
+            atoms.push(self.dissect(inside, least_area, depth + 1, bound)?);
         }
         let mut best: Option<Id> = None;
         let straight = (0..4).map(Style::Straight);
@@ -175,8 +175,8 @@ impl Drafter<'_> {
         best
     }
 
-    /// The two sides of a short cut with much on both: at least `roominess` times its length squared.
-    fn bottleneck(&mut self, atoms: &[Id], roominess: f32) -> Option<[Vec<Id>; 2]> {
+    /// The two sides of a short cut with much on both: at least `least_area` times its length squared.
+    fn bottleneck(&mut self, atoms: &[Id], least_area: f32) -> Option<[Vec<Id>; 2]> {
         let region = Region::new(self.tree, atoms);
         let mut source = || {
             let source = region.angles[self.random.below(region.angles.len())].face;
@@ -193,7 +193,7 @@ impl Drafter<'_> {
                 let inside = branch.end as usize - at;
                 let smaller = Some(inside.min(atoms.len() - inside)).filter(|&it| it >= SMALL_REGION / 2)? as f32;
                 let length = curves.loop_length(&region, branch.angle);
-                (smaller >= roominess * length * length).then(|| (length - smaller.ln(), at..branch.end as usize))
+                (smaller >= least_area * length * length).then(|| (length - smaller.ln(), at..branch.end as usize))
             });
             let (score, cut) = cuts.min_by(|one, other| one.0.total_cmp(&other.0))?;
             let side = |inside| {

@@ -2,17 +2,9 @@
 
 use super::congruence::{Congruence, Twin, Twins};
 use super::cost::{Method, Piece};
-use super::tree::{Id, Node, Outline, Top, Tree};
+use super::outline::Outline;
+use super::tree::{Id, Made, Node, Top, Tree};
 use crate::engine::frontier::boundary::Boundary;
-
-/// What the schedule must know of a table that it does not make.
-#[derive(Clone, Copy, Default)]
-pub struct Made {
-    /// The growth that it has room for in place.
-    pub room_bits: u64,
-    /// Whether it holds a part of its join, which only the method of blocks can go on with.
-    pub is_half_joined: bool,
-}
 
 #[derive(Default)]
 pub struct Forest {
@@ -34,12 +26,12 @@ impl Forest {
     /// `None` if the two cannot be joined.
     pub fn add_join(&mut self, inputs: [Id; 2]) -> Option<()> {
         let [stage_exits, other] = inputs.map(|id| self.take(id).filter(|it| !it.1).map(|it| it.0));
-        self.tree.stage_exits = stage_exits.filter(|_| stage_exits == other)?;
+        self.tree.pricing.stage_exits = stage_exits.filter(|_| stage_exits == other)?;
         let id = self.tree.join(inputs[0], inputs[1])?;
         if self.tree.is_half_joined(id) {
             self.tree.nodes[id as usize].method = Method::Blocks;
         }
-        self.nodes.push((self.tree.stage_exits, false));
+        self.nodes.push((self.tree.pricing.stage_exits, false));
         Some(())
     }
 

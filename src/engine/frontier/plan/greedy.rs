@@ -7,7 +7,7 @@ use super::region::Region;
 use super::tree::{Id, Tree};
 use crate::numbers::random::Random;
 
-pub struct Taste {
+pub struct Scoring {
     /// From 0 to 1: how far a union is judged by its growth rather than its size.
     pub relative: f64,
     pub noise: f64,
@@ -16,7 +16,7 @@ pub struct Taste {
 }
 
 /// The pieces that are left when no join is allowed. `None` as soon as they cost over `bound`.
-pub fn plan(tree: &mut Tree, region: &Region, taste: &Taste, random: &mut Random, bound: f64) -> Option<Vec<Id>> {
+pub fn plan(tree: &mut Tree, region: &Region, scoring: &Scoring, random: &mut Random, bound: f64) -> Option<Vec<Id>> {
     let atoms = region.atoms.len();
     // Pieces are numbered as they are made. Each remembers what it became part of, itself at first.
     let (mut nodes, mut became): (Vec<Id>, Vec<usize>) = (region.atoms.to_vec(), (0..atoms).collect());
@@ -30,8 +30,8 @@ pub fn plan(tree: &mut Tree, region: &Region, taste: &Taste, random: &mut Random
     let mut heap = BinaryHeap::new();
     let mut offer = |tree: &mut Tree, heap: &mut BinaryHeap<_>, pair: [usize; 2], [a, b]: [Id; 2]| {
         let parts = tree[a].piece.states + tree[b].piece.states;
-        if let Some((union, ..)) = tree.try_join(a, b).filter(|(union, ..)| union.states <= taste.most_states) {
-            let score = union.states.ln() - taste.relative * parts.ln() + taste.noise * random.fraction();
+        if let Some((union, ..)) = tree.try_join(a, b).filter(|(union, ..)| union.states <= scoring.most_states) {
+            let score = union.states.ln() - scoring.relative * parts.ln() + scoring.noise * random.fraction();
             heap.push(Reverse(((score * 1024.0) as i32, pair[0] as u32, pair[1] as u32)));
             tree.work += 100.0 + 20.0 * f64::from(heap.len().ilog2());
         }

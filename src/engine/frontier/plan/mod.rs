@@ -10,6 +10,7 @@ mod forest;
 mod greedy;
 mod merge;
 mod nested;
+mod outline;
 mod region;
 mod reorder;
 mod search;
@@ -19,13 +20,14 @@ use super::network::{Network, Role};
 use crate::Error;
 use crate::numbers::random::Random;
 pub use congruence::{Congruence, Twin, Twins};
-use cost::{Piece, Prices};
+use cost::{Piece, Prices, Pricing};
 use draft::Drafter;
-pub use forest::{Forest, Made};
+pub use forest::Forest;
 use merge::Owners;
+pub use outline::Outline;
 use search::{Ending, Search};
 pub use search::{Hopeless, Limits, Need};
-pub use tree::{Id, Node, Outline, Top, Tree};
+pub use tree::{Id, Made, Node, Top, Tree};
 
 /// From so many pieces on, a maze that may be a ladder is tried as a balanced tree of narrow pieces.
 /// A sweep along it would add its ever longer numbers once for each rung.
@@ -42,14 +44,13 @@ pub struct Planned {
     pub is_cut_short: bool,
 }
 
-pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<Planned, Hopeless>, Error> {
+pub fn plan(network: &Network, limits: Limits, test_seed: u64) -> Result<Result<Planned, Hopeless>, Error> {
     // In whole gigabytes, so that the plan seldom changes with the memory that happens to be free.
     let most_bytes =
         Some((limits.table_bytes / 1e9).floor() * 1e9).filter(|&it| it >= 4e9 && limits.need == Need::Residues);
     let mut tree = Tree {
         nodes: Vec::with_capacity(3 * network.links.len()),
-        prices: limits.prices,
-        most_bytes,
+        pricing: Pricing { stage_exits: 0, prices: limits.prices, most_bytes },
         ..Tree::default()
     };
     for stage in &network.stages {
@@ -66,15 +67,15 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<P
     let mut drafter = Drafter {
         tree: &mut tree,
         junctions: &network.junctions,
-        random: Random::new(scramble),
+        random: Random::new(test_seed),
         deadline: f64::INFINITY,
     };
     let (mut tops, mut searches, mut searched) = (Vec::new(), Vec::new(), Vec::new());
     for stage in &network.stages {
         limits.monitor.check()?;
-        drafter.tree.stage_exits = stage.exits;
+        drafter.tree.pricing.stage_exits = stage.exits;
         let mut atoms: Vec<Id> = (stage.links.start as Id..stage.links.end as Id).collect();
-        if scramble == 0 || drafter.random.below(2) == 0 {
+        if test_seed == 0 || drafter.random.below(2) == 0 {
             atoms = merge::merge(drafter.tree, &mut owners, atoms, 2);
         }
         if limits.square <= (if limits.prices == Prices::Slow { 2 } else { WIDEST_LADDER }) && atoms.len() > LONG_LADDER
@@ -87,8 +88,8 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<P
         }
         let top = match atoms[..] {
             [only] => Ok(only),
-            _ if scramble != 0
-                && let Some(top) = search::scrambled(&mut drafter, &atoms) =>
+            _ if test_seed != 0
+                && let Some(top) = search::random_tree(&mut drafter, &atoms) =>
             {
                 Ok(top)
             }
@@ -112,11 +113,11 @@ pub fn plan(network: &Network, limits: Limits, scramble: u64) -> Result<Result<P
 
 /// For a plain count: a faster way than `tops` that may take more memory, as it meets in the middle and shares the
 /// tables of congruent pieces. `None` if neither helps.
-pub fn shortened(tree: &mut Tree, tops: &[Top], network: &Network, scramble: u64) -> Option<Outline> {
-    let mut random = (scramble != 0).then(|| Random::stream(scramble, 1));
+pub fn shortened(tree: &mut Tree, tops: &[Top], network: &Network, test_seed: u64) -> Option<Outline> {
+    let mut random = (test_seed != 0).then(|| Random::stream(test_seed, 1));
     let mut meet = |top: &Top| Top {
         id: {
-            tree.stage_exits = top.stage_exits;
+            tree.pricing.stage_exits = top.stage_exits;
             reorder::meet(tree, top.id, Some(&network.junctions), random.as_mut()).map_or(top.id, |(id, _)| id)
         },
         ..*top

@@ -102,7 +102,7 @@ impl Builder<'_> {
             let end = self.branches[at].end as usize;
             let whole = self.grown[at].map(|grown| grown.node).filter(|&node| {
                 let (node, steps) = (&self.tree[node], (end - at) as f64 / 2.0);
-                let product = 8.0 + self.tree.prices.product(base, &node.piece);
+                let product = 8.0 + self.tree.pricing.prices.product(base, &node.piece);
                 !dissolve || node.total + base.states * node.piece.states.sqrt() * product < steps * base.step_cost()
             });
             self.pending.push_back(whole.unwrap_or(self.atoms[self.branches[at].atom as usize]));

@@ -88,9 +88,9 @@ pub fn meet(
         return None;
     }
     // From the top down: each piece of the trunk, and the branch that is joined to it.
-    let dearer_first =
+    let costlier_first =
         |id: Id| tree[id].children.map(|[a, b]| if tree[a].total >= tree[b].total { [a, b] } else { [b, a] });
-    let trunk: Vec<[Id; 2]> = std::iter::successors(dearer_first(top), |pair| dearer_first(pair[0])).collect();
+    let trunk: Vec<[Id; 2]> = std::iter::successors(costlier_first(top), |pair| costlier_first(pair[0])).collect();
     let is_random = random.is_some();
     let shape = |tree: &Tree, id: Id| {
         junctions.filter(|_| is_random || is_worth_sharing(tree, id)).map(|it| signature(&tree[id].piece, it))
@@ -111,7 +111,7 @@ pub fn meet(
         let is_halfway = far_shape.is_some() && far_shape == shape(tree, near);
         let cost = match &mut random {
             Some(random) => random.fraction() * whole / if is_halfway { 100.0 } else { 1.0 },
-            // A table that closes on its twin has, as a rule, only half the meetings to go through.
+            // A table that closes on its twin has, as a rule, only half the products to go through.
             None if is_halfway => near_total + closing / 2.0,
             None => near_total + far_total - twin.map_or(0.0, |(saved, _)| saved) + closing,
         };

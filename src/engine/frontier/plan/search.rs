@@ -92,7 +92,8 @@ pub struct Search {
 impl Search {
     /// Fails if all the trees over `atoms` that were tried are too wide.
     pub fn begin(drafter: &mut Drafter, atoms: Vec<Id>, limits: Limits) -> Result<Search, Hopeless> {
-        let (first_join, start, stage_exits) = (drafter.tree.mark(), drafter.tree.work, drafter.tree.stage_exits);
+        let (first_join, start, stage_exits) =
+            (drafter.tree.mark(), drafter.tree.work, drafter.tree.pricing.stage_exits);
         let [height, width] = drafter.extent(&atoms);
         let is_open_ground = 4 * limits.square.pow(2) >= atoms.len() || 2 * height.min(width) <= 3 * limits.square;
         let bound = if atoms.len() < LARGE_STAGE.0 { f64::INFINITY } else { LARGE_STAGE.1 };
@@ -332,7 +333,7 @@ fn run_round(
 }
 
 /// Some valid tree, however dear.
-pub fn scrambled(drafter: &mut Drafter, atoms: &[Id]) -> Option<Id> {
+pub fn random_tree(drafter: &mut Drafter, atoms: &[Id]) -> Option<Id> {
     let mark = drafter.tree.mark();
     let styles = [&FIRST_STYLES[..], &LATER_STYLES, &[Style::Corridors]].concat();
     let style = styles[drafter.random.below(styles.len())];

@@ -61,9 +61,9 @@ impl Schedule {
         Outline { tops, twins }: &Outline,
         settings: &Settings,
         question: Question,
-        is_roomy: bool,
+        has_wide_windows: bool,
     ) -> Schedule {
-        let random = (settings.scramble != 0).then(|| Random::new(settings.scramble));
+        let random = (settings.tuning().frontier_seed != 0).then(|| Random::new(settings.tuning().frontier_seed));
         let mut builder = Builder {
             tree,
             twins,
@@ -71,7 +71,7 @@ impl Schedule {
             settings,
             question,
             random,
-            schedule: Schedule { is_roomy, ..Schedule::default() },
+            schedule: Schedule { has_wide_windows, ..Schedule::default() },
             ops: Vec::new(),
             stack: Vec::new(),
             todo: Vec::new(),
@@ -194,14 +194,14 @@ impl Builder<'_> {
         let keeps_origins = self.question.goes_back();
         let forced_keys =
             if keeps_origins { Some(forced_keys.unwrap_or(f64::MAX).min(most_keys)) } else { forced_keys };
-        let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys, self.schedule.is_roomy);
+        let mut sweep = passes::arrange(self.tree, base, &steps, far_end, forced_keys, self.schedule.has_wide_windows);
         self.schedule.scratch_bytes = self.schedule.scratch_bytes.max(sweep.scratch_bytes);
         self.schedule.groups = self.schedule.groups.max(sweep.groups);
         self.schedule.blocks += sweep.blocks;
         for (pass, &(states, bytes)) in sweep.passes.iter_mut().zip(&sweep.sizes) {
             self.schedule.note(states, bytes);
             if keeps_origins {
-                (pass.in_place, pass.room_bits, pass.expected_bits, pass.reserve) = (false, 0, 0, None);
+                (pass.in_place, pass.spare_bits, pass.expected_bits, pass.reserve) = (false, 0, 0, None);
             }
         }
         let mut links = sweep.links.iter().rev();

@@ -9,13 +9,13 @@ use crate::engine::frontier::window::Window;
 /// How far a link may be moved forward in the plan's order.
 const LOOKAHEAD: usize = 64;
 /// A table is moved once it has grown by so many bits, rather than given that much room to widen.
-const MOST_ROOM: f64 = 512.0;
+const MOST_SPARE_BITS: f64 = 512.0;
 
 /// The mean size of a group that a window aims for. Tuned on open grids from 14 to 22 wide.
 const GROUP_BYTES: f64 = 6e5;
 /// With so many states, the groups of residues outgrow the cache in any window. A larger one then saves time.
-pub const ROOMY_STATES: f64 = 1e8;
-const ROOMY_KEYS: f64 = 500.0;
+pub const LARGE_STATES: f64 = 1e8;
+const WIDE_WINDOW_KEYS: f64 = 500.0;
 /// Nanoseconds. A sweep that costs more is worth arranging twice.
 const COSTLY_SWEEP: f64 = 5e7;
 const LONG_SWEEP: usize = 20_000;
@@ -29,7 +29,7 @@ pub struct Pass {
     /// Whether it should overwrite its table, whose census it keeps.
     pub in_place: bool,
     /// If it does not: the growth that the passes after it will bring in place.
-    pub room_bits: u64,
+    pub spare_bits: u64,
     /// The bound that was expected after them.
     pub expected_bits: u64,
     /// And how many times its own need to allocate, as later passes reuse the memory. `None` if the
@@ -99,23 +99,22 @@ fn window_keys(census: Census, states: f64, limbs: f64) -> f64 {
 }
 
 /// `steps` are the joins from `base` upward, each with the link that it takes in.
-/// `forced_keys` overrides the size of the windows. A `roomy` sweep takes more memory for fewer passes.
+/// `forced_keys` overrides the size of the windows. With `wide_windows` a sweep takes more memory for fewer passes.
 pub fn arrange(
     tree: &Tree,
     base: Id,
     steps: &[(Id, Id)],
     far_end: FarEnd,
     forced_keys: Option<f64>,
-    roomy: bool,
+    wide_windows: bool,
 ) -> Sweep {
     let widest = steps.iter().map(|step| tree[step.0].piece.states).fold(0.0, f64::max);
-    let arranged =
-        |adjust: &dyn Fn(f64) -> f64| {
-            let is_roomy = roomy && forced_keys.is_none() && widest > ROOMY_STATES;
-            arrange_within(tree, base, steps, far_end, |keys| {
-                if is_roomy { adjust(keys.max(ROOMY_KEYS)) } else { adjust(keys) }
-            })
-        };
+    let arranged = |adjust: &dyn Fn(f64) -> f64| {
+        let has_wide_windows = wide_windows && forced_keys.is_none() && widest > LARGE_STATES;
+        arrange_within(tree, base, steps, far_end, |keys| {
+            if has_wide_windows { adjust(keys.max(WIDE_WINDOW_KEYS)) } else { adjust(keys) }
+        })
+    };
     let usual = arranged(&|keys| forced_keys.unwrap_or(keys));
     // Over a long sweep, arranging would take longer than it could save.
     if forced_keys.is_some()
@@ -171,14 +170,14 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
             if near.bytes() > WORTH_KEEPING_BYTES && Census::of(&window.boundary) == census {
                 steady = Some((places.len(), window.clone()));
             }
-            if ahead > ROOMY_STATES / 10.0 && states(&window) <= ahead / 8.0 {
+            if ahead > LARGE_STATES / 10.0 && states(&window) <= ahead / 8.0 {
                 slim = Some((places.len(), window.clone()));
             }
         }
         // Stopping a link or two early is cheaper than a second table, and a huge one may not fit at all.
-        let is_huge = states(&window).min(cost::states(census, far_end)) > ROOMY_STATES / 4.0 && !pending.is_empty();
+        let is_huge = states(&window).min(cost::states(census, far_end)) > LARGE_STATES / 4.0 && !pending.is_empty();
         let steady =
-            steady.filter(|(count, _)| 3 * count >= 2 * places.len() || (is_huge && near.states > ROOMY_STATES));
+            steady.filter(|(count, _)| 3 * count >= 2 * places.len() || (is_huge && near.states > LARGE_STATES));
         // A table that is about to reach its full size should do so in one move, from a small one.
         let slim = slim
             .filter(|_| cost::states(census, far_end) <= ahead / 8.0 && states(&window) < ahead && !pending.is_empty());
@@ -191,7 +190,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         assert!(links.len() > first, "some link of a disc always glues");
         if near.bytes() > GROUP_BYTES {
             groups = groups.max(window.census(false).keys());
-            // The largest group is the one whose onlookers all hold ends.
+            // The largest group is the one whose passive slots all hold ends.
             let block = cost::mean_block(window.census(true), window.positions(false).count(), far_end);
             scratch_bytes = scratch_bytes.max(most_keys * block * 8.0 * near.limbs().max(8.0));
         }
@@ -205,7 +204,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         passes.push(Pass {
             links: links.len() - first,
             in_place: after == census,
-            room_bits: 0,
+            spare_bits: 0,
             expected_bits: 0,
             reserve: None,
             last: pending.is_empty(),
@@ -216,7 +215,7 @@ fn arrange_within(tree: &Tree, base: Id, steps: &[(Id, Id)], far_end: FarEnd, ad
         tables.push((cost::states(after, far_end), bits));
     }
     // A saved table goes on in place as it would have, even if its growth is overestimated by a limb.
-    let room = tree.made.get(&base).map_or(0.0, |made| tree[base].piece.total_bits() + made.room_bits as f64 + 64.0);
+    let room = tree.made.get(&base).map_or(0.0, |made| tree[base].piece.total_bits() + made.spare_bits as f64 + 64.0);
     let kept = passes.iter().zip(&tables).take_while(|(pass, (_, bits))| pass.in_place && *bits <= room).count();
     let (peak_bytes, final_bytes) = allot(&mut passes[kept..], &tables[kept..], tree[base].piece.bytes());
     let sizes = tables.iter().map(|&(states, bits)| (states, cost::bytes(states, bits))).collect();
@@ -229,9 +228,9 @@ fn allot(passes: &mut [Pass], tables: &[(f64, f64)], base_bytes: f64) -> (f64, f
     let mut moves: Vec<(usize, f64)> = Vec::new();
     for (index, &(states, bits)) in tables.iter().enumerate() {
         let room = moves.last().map_or(f64::INFINITY, |&(first, _)| bits - tables[first].1);
-        passes[index].in_place &= room <= MOST_ROOM.max(bits / 8.0);
+        passes[index].in_place &= room <= MOST_SPARE_BITS.max(bits / 8.0);
         let first = if passes[index].in_place { moves.pop().map_or(index, |(first, _)| first) } else { index };
-        (passes[first].room_bits, passes[first].expected_bits) = ((bits - tables[first].1) as u64, bits as u64);
+        (passes[first].spare_bits, passes[first].expected_bits) = ((bits - tables[first].1) as u64, bits as u64);
         moves.push((first, cost::bytes(states, bits)));
     }
     let final_bytes = moves.pop().map_or(0.0, |(_, bytes)| bytes);

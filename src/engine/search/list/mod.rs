@@ -1,14 +1,14 @@
 //! Lists paths on all threads.
 //!
-//! Each worker of the `crew` takes a branch from the `agenda`, and its `scribe` turns that into `lines`, mostly
+//! Each of the `workers` takes a branch from the `queue`, and its `writer` turns that into `lines`, mostly
 //! by copying from a `memo`.
 
-mod agenda;
-mod crew;
 mod lines;
 mod memo;
-mod scribe;
+mod queue;
 mod sizes;
+mod workers;
+mod writer;
 
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
@@ -21,10 +21,10 @@ use super::{Task, run_on_board};
 use crate::control::memory::Memory;
 use crate::prune::Ready;
 use crate::{Error, Options, UBig};
-use agenda::Agenda;
-use crew::{Crew, Outlet, Visitor};
 use lines::Lines;
+use queue::Queue;
 use sizes::Sizes;
+use workers::{Outlet, Visitor, Workers};
 
 /// Gives `sink` the lines of `limit` paths after the first `skipped` of a maze whose start is open and no goal.
 /// `limit` is not 0.
@@ -91,11 +91,11 @@ impl Task for List<'_> {
         let for_each_count = memory.leaving_at_most(memory.left() / 2.0 / workers as f64);
         let guide = Guide::new(board.maze(), options, Some((self.counter)(for_each_count)));
         let sizes = Sizes::new(options, memory, workers, self.limit);
-        let crew = Crew::new(Agenda::new(part, sizes), self.outlet, &self.options.monitor, sizes);
+        let team = Workers::new(Queue::new(part, sizes), self.outlet, &self.options.monitor, sizes);
         // Threads of their own: a rayon thread that waits inside the caller's sink could pick up a second worker,
         // which would then wait for the first for ever.
         std::thread::scope(|scope| {
-            let work = || crew.work(&board, &guide);
+            let work = || team.work(&board, &guide);
             // Should the system refuse a thread, the others do its share.
             let others: Vec<_> =
                 (1..workers).flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work)).collect();

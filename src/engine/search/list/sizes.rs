@@ -54,7 +54,7 @@ pub(super) struct Sizes {
 impl Sizes {
     /// The buffers take up to half of what is left of `memory`.
     pub fn new(options: &Options, memory: Memory, workers: usize, limit: Option<u64>) -> Sizes {
-        let tuning = &options.tuning;
+        let tuning = options.tuning();
         let share = (memory.left() / 6.0) as usize;
         let backlog_bytes = BACKLOG_BYTES.min(share);
         Sizes {

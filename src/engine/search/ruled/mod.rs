@@ -1,13 +1,13 @@
 //! The board for a maze with rules, of any size.
 //!
-//! It offers a move into a goal exactly when the path then obeys the rules, and any other move unless the `room`
-//! that is left, the `fewest` moves to come or the `most` rule it out.
+//! It offers a move into a goal exactly when the path then obeys the rules, and any other move unless the `free`
+//! cells that are left, the `fewest` moves to come or the `most` rule it out.
 
 mod fewest;
+mod free;
 mod most;
-mod room;
 mod split;
-mod stock;
+mod totals;
 
 use std::sync::Arc;
 
@@ -16,14 +16,14 @@ use super::board::Board;
 use crate::{Maze, Move};
 use fewest::Fewest;
 pub(super) use fewest::most_stops;
+use free::FreeCells;
 use most::Most;
-use room::Room;
 
 /// The maze has at most 64 cells to a word. With no words it may have any size, and there are no regions.
 #[derive(Clone)]
 pub(super) struct RuledBoard<const WORDS: usize> {
     maze: Arc<Maze>,
-    room: Room,
+    cells: FreeCells,
     fewest: Option<Fewest>,
     most: Option<Arc<Most>>,
     /// The colour of the goals, if they have only one.
@@ -36,22 +36,22 @@ impl<const WORDS: usize> RuledBoard<WORDS> {
     /// `maze` is narrowed by its rules, so a required goal is the only goal.
     pub fn new(maze: Arc<Maze>) -> Self {
         let demands = maze.demands;
-        let room = Room::new(&maze, WORDS > 0);
+        let cells = FreeCells::new(&maze, WORDS > 0);
         RuledBoard {
             fewest: (demands.has_max_length() || demands.forbids_a_move()).then(|| Fewest::new(&maze)),
             most: (demands.forbids_a_move() && (demands.has_min_length() || demands.required > 0))
                 .then(|| Arc::new(Most::new(&maze))),
             goal_colour: (maze.length_step() == 2).then(|| maze.colour(maze.goals[0])),
-            missing: room.stock().required as usize,
-            room,
+            missing: cells.totals().required as usize,
+            cells,
             maze,
         }
     }
 
-    /// Whether the room that is left is large enough for `needed` more moves from `head`, by alternating colours.
-    fn has_room_for(&self, head: usize, needed: usize) -> bool {
-        let (stock, colour) = (self.room.stock(), self.maze.colour(head));
-        let mut moves = (2 * stock.colours[1 - colour]).min(2 * stock.colours[colour] + 1) as usize + 1;
+    /// Whether the free cells are enough for `needed` more moves from `head`, by alternating colours.
+    fn has_cells_for(&self, head: usize, needed: usize) -> bool {
+        let (totals, colour) = (self.cells.totals(), self.maze.colour(head));
+        let mut moves = (2 * totals.colours[1 - colour]).min(2 * totals.colours[colour] + 1) as usize + 1;
         if let Some(goal_colour) = self.goal_colour {
             moves -= (moves + colour + goal_colour) % 2;
         }
@@ -78,18 +78,18 @@ impl<const WORDS: usize> Board for RuledBoard<WORDS> {
 
     fn admits(&self, cell: usize) -> bool {
         let is_near_enough = |fewest: &Fewest| {
-            let moves = fewest.moves_from(cell, |stop| self.room.is_free(stop));
-            moves.is_some_and(|moves| self.room.visited() + moves <= self.maze.demands.max_length)
+            let moves = fewest.moves_from(cell, |stop| self.cells.is_free(stop));
+            moves.is_some_and(|moves| self.cells.visited() + moves <= self.maze.demands.max_length)
         };
-        self.room.is_free(cell) && self.fewest.as_ref().is_none_or(is_near_enough)
+        self.cells.is_free(cell) && self.fewest.as_ref().is_none_or(is_near_enough)
     }
 
     fn enter(&mut self, cell: usize) -> u8 {
-        let (maze, made) = (&*self.maze, self.room.visited());
+        let (maze, made) = (&*self.maze, self.cells.visited());
         self.missing -= usize::from(maze.is_required(cell));
         let needed = maze.demands.min_length.saturating_sub(made).max(self.missing + 1);
-        let has_a_way = self.room.enter(maze, cell, self.missing as u32);
-        if !has_a_way || needed > maze.demands.max_length.saturating_sub(made) || !self.has_room_for(cell, needed) {
+        let has_a_way = self.cells.enter(maze, cell, self.missing as u32);
+        if !has_a_way || needed > maze.demands.max_length.saturating_sub(made) || !self.has_cells_for(cell, needed) {
             return 0;
         }
         let is_offered = |step: &Move| match maze.neighbour(cell, *step) {
@@ -101,7 +101,7 @@ impl<const WORDS: usize> Board for RuledBoard<WORDS> {
 
     fn leave(&mut self, cell: usize) {
         self.missing += usize::from(self.maze.is_required(cell));
-        self.room.leave(|freed, free| {
+        self.cells.leave(|freed, free| {
             if let Some(fewest) = &mut self.fewest {
                 fewest.release(&self.maze, freed, free);
             }
@@ -109,12 +109,12 @@ impl<const WORDS: usize> Board for RuledBoard<WORDS> {
     }
 
     fn region(&self) -> Option<Self::Region> {
-        let (demands, made) = (self.maze.demands, self.room.visited() - 1);
+        let (demands, made) = (self.maze.demands, self.cells.visited() - 1);
         let clock = if demands.has_max_length() { made } else { made.min(demands.min_length) };
-        Self::HAS_REGIONS.then(|| (Bits::from_blocks(self.room.free().as_slice()), clock as u32))
+        Self::HAS_REGIONS.then(|| (Bits::from_blocks(self.cells.free().as_slice()), clock as u32))
     }
 
     fn work(&self) -> u64 {
-        self.room.work() + self.fewest.as_ref().map_or(0, Fewest::work)
+        self.cells.work() + self.fewest.as_ref().map_or(0, Fewest::work)
     }
 }

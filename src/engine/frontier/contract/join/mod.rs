@@ -1,80 +1,21 @@
 //! Joins any two tables into the table of their union.
 
 mod blocks;
-mod recipe;
-mod split;
+mod joint;
 mod transposed;
-mod walk;
 
 use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
-use super::Run;
-use super::layout::Layout;
-use super::origin::Making;
+use super::products::recipe::{self, Product};
+use super::run::Run;
+use super::table::Making;
 use super::table::Table;
 use crate::Error;
-use crate::engine::frontier::boundary::{Boundary, FarEnd, Gluing};
-use crate::engine::frontier::weights::Weights;
-pub use recipe::{MOST_RECIPE_BYTES, Product, Recipes};
-use recipe::{Recipe, Shape};
+use crate::engine::frontier::common::weights::Weights;
+use joint::Joint;
 pub use transposed::transposed;
-pub use walk::Splits;
-use walk::Walk;
-
-/// Two tables that glue.
-pub struct Joint<'a, W: Weights> {
-    run: &'a Run<'a, W>,
-    tables: [&'a Table<'a, W>; 2],
-    gluing: Gluing,
-    last_chances: u32,
-    /// Those of their union, and of its stage.
-    exits: [u32; 2],
-    far_end: FarEnd,
-}
-
-impl<'a, W: Weights> Joint<'a, W> {
-    fn new(run: &'a Run<W>, a: &'a Table<W>, b: &'a Table<W>) -> Self {
-        let (exits, far_end) = ([a.exits + b.exits, a.stage_exits], FarEnd::of(a.exits + b.exits, a.stage_exits));
-        let gluing = Gluing::of(&a.boundary, &b.boundary).expect("the plan joins only pieces that glue");
-        Joint {
-            run,
-            tables: [a, b],
-            gluing,
-            last_chances: gluing.last_chances(&a.boundary, &b.boundary),
-            exits,
-            far_end,
-        }
-    }
-
-    fn boundary(&self) -> Boundary {
-        self.gluing.unite(&self.tables[0].boundary, &self.tables[1].boundary)
-    }
-
-    fn walk<'r>(&self, run: &'r Run<W>) -> Walk<'r> {
-        let layouts =
-            [self.tables[0].layout(), self.tables[1].layout(), Layout::new(&self.boundary(), None, self.far_end)];
-        Walk::new(layouts, self.gluing, self.last_chances, run.maps, &run.caches.splits)
-    }
-
-    /// Whether a table closes on its own twin, so that a meeting gives as much as the one with the sides exchanged.
-    fn is_symmetric(&self, walk: &Walk) -> bool {
-        let (Gluing { a_start, b_start, shared, first, last }, [a, b]) = (self.gluing, self.tables);
-        a.lanes.is_shared_with(&b.lanes)
-            && (a_start, first, last) == (b_start, None, None)
-            && (walk.a_keys.len(), walk.c.states) == (1, 1)
-            && self.last_chances.reverse_bits() >> (32 - shared) == self.last_chances
-    }
-
-    /// Both tables are plain.
-    fn recipe<'r>(&self, recipes: &'r mut Recipes) -> &'r Recipe {
-        let [a, b] = self.tables;
-        let far_ends = [a.far_end, b.far_end, self.far_end];
-        let shape = Shape::new(&a.boundary, &b.boundary, &self.gluing, self.last_chances, far_ends);
-        recipes.get(shape, || Recipe::new(&self.walk(self.run)))
-    }
-}
 
 /// The larger table first, with the bound of their join.
 fn prepare<'a, W: Weights>(weights: &W, [mut a, mut b]: [Table<'a, W>; 2]) -> ([Table<'a, W>; 2], u64) {
@@ -100,9 +41,9 @@ pub fn by_recipe<'a, W: Weights>(run: &'a Run<W>, tables: [Table<'a, W>; 2]) -> 
         dispatch!(run.settings.level, simd => recipe.apply(simd, run.weights, &a, &b, &mut lanes, stride));
         lanes
     } else {
-        let walk = joint.walk(run);
-        let mut lanes = run.budget.zeros(walk.c.states * stride)?;
-        blocks::multiply(&joint, &walk, blocks::all_places(&walk), &mut lanes, stride, 0.0)?;
+        let enumeration = joint.enumeration(run);
+        let mut lanes = run.budget.zeros(enumeration.c.states * stride)?;
+        blocks::multiply(&joint, &enumeration, blocks::all_places(&enumeration), &mut lanes, stride, 0.0)?;
         lanes
     };
     let (boundary, exits) = (joint.boundary(), joint.exits);
@@ -125,9 +66,9 @@ pub fn by_blocks<'a, W: Weights>(
     let ([mut a, b], bits) = prepare(run.weights, tables);
     let so_far = a.joined_so_far.take();
     let (joint, stride) = (Joint::new(run, &a, &b), run.weights.stride(bits));
-    let walk = joint.walk(run);
-    let places = blocks::all_places(&walk).end;
-    let first = so_far.as_ref().map_or(0, |_| blocks::first_place(&walk, &a).unwrap_or(places));
+    let enumeration = joint.enumeration(run);
+    let places = blocks::all_places(&enumeration).end;
+    let first = so_far.as_ref().map_or(0, |_| blocks::first_place(&enumeration, &a).unwrap_or(places));
     let mut c = match so_far {
         Some(c) => *c,
         None => Table::plain(
@@ -135,7 +76,7 @@ pub fn by_blocks<'a, W: Weights>(
             joint.exits,
             bits,
             stride,
-            run.budget.recycled_zeros(walk.c.states * stride)?,
+            run.budget.recycled_zeros(enumeration.c.states * stride)?,
             None,
         ),
     };
@@ -146,10 +87,10 @@ pub fn by_blocks<'a, W: Weights>(
     while done < places {
         let end = if may_pause { places.min(done + 1 + (places as f64 / slices) as u64) } else { places };
         let share = cost * rate * (end - done) as f64 / places as f64;
-        blocks::multiply(&joint, &walk, done..end, &mut c.lanes, c.stride, share)?;
+        blocks::multiply(&joint, &enumeration, done..end, &mut c.lanes, c.stride, share)?;
         done = end;
         if done < places && run.is_due() {
-            blocks::clear(&walk, &mut a, first..done);
+            blocks::clear(&enumeration, &mut a, first..done);
             a.joined_so_far = Some(Box::new(c));
             return Ok(Outcome::Paused([a, b]));
         }
@@ -171,12 +112,12 @@ pub fn products<W: Weights>(
     let mut products: Vec<_> = if small {
         joint.recipe(&mut run.worker().recipes).products().filter(keeps).collect()
     } else {
-        let walk = joint.walk(run);
-        let mut a_keys: Vec<usize> = is_wanted.ones().map(|state| walk.a_key_of(state)).collect();
+        let enumeration = joint.enumeration(run);
+        let mut a_keys: Vec<usize> = is_wanted.ones().map(|state| enumeration.a_key_of(state)).collect();
         a_keys.sort_unstable();
         a_keys.dedup();
-        let a_keys: Vec<_> = a_keys.into_iter().map(|index| walk.a_keys[index]).collect();
-        a_keys.par_chunks(4).flat_map_iter(|keys| recipe::record(&walk, keys, keeps)).collect()
+        let a_keys: Vec<_> = a_keys.into_iter().map(|index| enumeration.a_keys[index]).collect();
+        a_keys.par_chunks(4).flat_map_iter(|keys| recipe::record(&enumeration, keys, keeps)).collect()
     };
     products.sort_unstable_by_key(|&(b, a, c)| (c, a, b));
     products

@@ -3,19 +3,19 @@
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
-use super::Joint;
-use super::walk::Visitor;
+use super::joint::Joint;
 use crate::Error;
-use crate::engine::frontier::contract::Run;
-use crate::engine::frontier::contract::outside::Outside;
+use crate::engine::frontier::common::weights::{Bounded, Weights, trimmed};
+use crate::engine::frontier::contract::products::enumeration::Visitor;
+use crate::engine::frontier::contract::run::Run;
+use crate::engine::frontier::contract::table::Outside;
 use crate::engine::frontier::contract::table::Table;
 use crate::engine::frontier::pattern::{DEAD, MAX_ENDS};
-use crate::engine::frontier::weights::{Bounded, Weights, trimmed};
 
 /// Each has its own copy of the results, so more would take too much memory.
 const MOST_PARTS: usize = 4;
 
-/// A block of the larger table, and above it the changed copies that a walk asks for.
+/// A block of the larger table, and above it the changed copies that a enumeration asks for.
 struct Stack<'a, W: Weights, S> {
     simd: S,
     weights: &'a W,
@@ -164,11 +164,12 @@ pub fn transposed<'r, W: Bounded>(
         return Ok([a_outside, b_outside]);
     }
 
-    let (walk, parts) = (joint.walk(run), MOST_PARTS);
+    let (enumeration, parts) = (joint.enumeration(run), MOST_PARTS);
     let part = |part: usize| {
         let [mut a_outside, mut b_outside] = zeros()?;
         let (mut blocks, mut map) = (Vec::new(), Vec::new());
-        let jobs = walk.a_keys.iter().flat_map(|&keys| walk.major.iter().map(move |&major| (keys, major)));
+        let jobs =
+            enumeration.a_keys.iter().flat_map(|&keys| enumeration.major.iter().map(move |&major| (keys, major)));
         dispatch!(run.settings.level, simd => {
             let mut transposer = Transposer {
                 stack: Stack::new(simd, weights, a, &mut blocks),
@@ -181,7 +182,7 @@ pub fn transposed<'r, W: Bounded>(
             };
             for (keys, major) in jobs.skip(part).step_by(parts) {
                 run.monitor.check()?;
-                walk.visit(keys, major, &mut map, &mut transposer);
+                enumeration.visit(keys, major, &mut map, &mut transposer);
             }
             transposer.lower_to(0);
             Ok(())

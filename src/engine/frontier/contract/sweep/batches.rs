@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::kernel::{Kernel, Scratch};
+use super::kernel::Kernel;
 use super::side::{Group, Registers};
 use crate::Error;
-use crate::engine::frontier::contract::Run;
+use crate::engine::frontier::common::vectors::VECTOR_BYTES;
+use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::contract::layout::{Key, Layout};
-use crate::engine::frontier::contract::vectors::VECTOR_BYTES;
-use crate::engine::frontier::weights::Weights;
+use crate::engine::frontier::contract::run::Run;
+use crate::engine::frontier::contract::scratch::Scratch;
 use crate::engine::frontier::window::Window;
 
 /// In a batch. More would not spread the cost of reading the program much further.
@@ -18,19 +19,19 @@ const MOST_GROUPS: usize = 64;
 /// A smaller table is in cache already.
 const PREFETCHED_BYTES: usize = 4 << 20;
 
-/// Every key of the onlookers, sorted by class.
+/// Every key of the passive slots, sorted by class.
 pub fn groups(windows: [&Window; 2], layouts: [&Layout; 2], gaps: u32) -> Vec<Group> {
-    let onlookers: Vec<usize> = windows[0].positions(false).collect();
-    // Each run of onlookers between gaps: its first onlooker, and its positions as bits.
+    let passives: Vec<usize> = windows[0].positions(false).collect();
+    // Each run of passive slots between gaps: its first passive slot, and its positions as bits.
     let mut runs: Vec<(usize, u32)> = Vec::new();
-    for (index, position) in onlookers.iter().enumerate() {
+    for (index, position) in passives.iter().enumerate() {
         match runs.last_mut() {
             Some((_, run)) if gaps >> index & 1 == 0 => *run |= 1 << position,
             _ => runs.push((index, 1 << position)),
         }
     }
     let class = |key: Key| runs.iter().map(|&(first, run)| ((1 << (key.ends & run).count_ones()) - 1) << first).sum();
-    let keys = layouts[0].keys(onlookers.iter().copied()).into_iter().zip(layouts[1].keys(windows[1].positions(false)));
+    let keys = layouts[0].keys(passives.iter().copied()).into_iter().zip(layouts[1].keys(windows[1].positions(false)));
     let mut groups: Vec<Group> = keys.map(|(input, output)| Group { class: class(input), input, output }).collect();
     groups.sort_by_key(|group| group.class);
     groups
@@ -50,9 +51,9 @@ pub fn run<W: Weights, T: Send>(
     for class in groups.chunk_by(|one, next| one.class == next.class) {
         let entries = Registers::new(kernel.program, kernel.input.layout.far_end, class[0].class).entries;
         // As many groups as the cache holds, or else as few as fill their vectors well.
-        let roomy = (run.settings.cache_bytes / VECTOR_BYTES / entries.max(1)).min(MOST_GROUPS * stride / vector);
+        let fitting = (run.settings.cache_bytes / VECTOR_BYTES / entries.max(1)).min(MOST_GROUPS * stride / vector);
         let well_filled = |&lanes: &usize| lanes >= stride && lanes % stride * 8 <= lanes;
-        let sizes = (roomy.max(stride / vector)..).map(|vectors| vectors * vector);
+        let sizes = (fitting.max(stride / vector)..).map(|vectors| vectors * vector);
         let count = sizes.into_iter().find(well_filled).map_or(1, |lanes| lanes / stride);
         batches.extend(class.chunks(count).map(|batch| (batch, batch.len() * entries)));
         total += class.len() * entries;

@@ -1,20 +1,20 @@
-//! Runs a program on a batch of groups. A group is all the blocks under one key of the onlookers.
+//! Runs a program on a batch of groups. A group is all the blocks under one key of the passive slots.
 //!
-//! Groups whose onlookers have as many ends between the same gaps get the same additions at the same
+//! Groups whose passive slots have as many ends between the same gaps get the same additions at the same
 //! patterns. So a batch of them is interleaved into a cache-sized scratch table, where one entry is
 //! whole vectors holding a weight from each group, and the program is nothing but vector additions.
 
 use fearless_simd::Simd;
 
-use super::prefetch::Prefetch;
+use super::effect::Factor;
 use super::program::{Addition, Program};
 use super::side::{Batch, Group, Registers, Side};
-use super::step::Factor;
 use crate::Error;
-use crate::engine::frontier::contract::storage::Budget;
-use crate::engine::frontier::contract::vectors::{Pages, copy_entries, vector_lanes};
-use crate::engine::frontier::pattern::{Maps, Moves};
-use crate::engine::frontier::weights::{Spacing, Weights};
+use crate::engine::frontier::common::storage::Budget;
+use crate::engine::frontier::common::vectors::{copy_entries, vector_lanes};
+use crate::engine::frontier::common::weights::{Spacing, Weights};
+use crate::engine::frontier::contract::scratch::Scratch;
+use crate::engine::frontier::pattern::{Maps, PatternMap};
 
 pub struct Kernel<'a, W: Weights> {
     pub weights: &'a W,
@@ -26,12 +26,6 @@ pub struct Kernel<'a, W: Weights> {
     pub output: Side<'a, W::Lane>,
     /// A bound on the output, if it is to be measured while it is in cache.
     pub measure: Option<u64>,
-}
-
-#[derive(Default)]
-pub struct Scratch {
-    pub pages: Pages,
-    prefetch: Prefetch,
 }
 
 impl<W: Weights> Kernel<'_, W> {
@@ -95,7 +89,7 @@ impl<W: Weights> Kernel<'_, W> {
 
     /// `None` if every pattern stays as it is.
     #[inline(always)]
-    pub fn moves(&self, addition: &Addition, class: u32) -> Option<&Moves> {
+    pub fn moves(&self, addition: &Addition, class: u32) -> Option<&PatternMap> {
         let ends = usize::from(addition.source.ends) + class.count_ones() as usize;
         addition.change(ends, class).map(|change| self.maps.moves(ends, change))
     }

@@ -1,35 +1,32 @@
 //! Sweeps: a wide table takes in many links, a window at a time, in one pass over memory for each window.
 
 mod batches;
+mod effect;
 mod interleave;
 mod kernel;
-mod prefetch;
 mod program;
 mod rewind;
 mod side;
 mod squares;
-mod step;
 mod transposed;
 
 use fearless_simd::dispatch;
 
-use super::Run;
-use super::layout::{Layout, Seating, plain_seating};
-use super::origin::Making;
-use super::shared::Shared;
-use super::storage::Storage;
+use super::layout::{DigitOrder, Layout, plain_digit_order};
+use super::run::Run;
+use super::table::Making;
 use super::table::{Table, sum_of_powers};
 use crate::Error;
-use crate::engine::frontier::boundary::Slot;
+use crate::engine::frontier::common::shared::Shared;
+use crate::engine::frontier::common::storage::Storage;
+use crate::engine::frontier::common::weights::{Weights, trimmed};
 use crate::engine::frontier::schedule::Pass;
-use crate::engine::frontier::weights::{Weights, trimmed};
 use crate::engine::frontier::window::Window;
+use effect::{Factor, WeightedLink, link_states, window_of};
 use kernel::Kernel;
-pub use kernel::Scratch;
 use program::Program;
 pub use rewind::Rewind;
 use side::Side;
-use step::{Factor, Link};
 pub use transposed::transposed;
 
 /// Bits. A table is measured when one more pass might otherwise need a longer stride.
@@ -48,18 +45,18 @@ pub fn sweep<'a, W: Weights>(
     let weights = run.weights;
     links.iter_mut().for_each(|link| link.tighten(weights));
     let mut factors = Vec::new();
-    let steps: Vec<Link> = links.iter().map(|link| as_link(weights, link, &mut factors)).collect();
+    let steps: Vec<WeightedLink> = links.iter().map(|link| as_link(weights, link, &mut factors)).collect();
     let (before, bits) = (window_of(&table.boundary, &steps), table.bits + growth(&table, &links, &steps));
     let stride = weights.stride(bits);
 
     let mut after = before.clone();
     let program = Program::new(&mut after, &steps, true);
     let may_stay = pass.in_place && stride <= table.spacing && !table.lanes.is_shared();
-    let seating = may_stay.then(|| reseat(&table, &before, &after)).flatten().map(Box::new);
-    let in_place = seating.is_some();
-    let (old_layout, layout) = (table.layout(), Layout::new(&after.boundary, seating.as_deref(), table.far_end));
+    let digit_order = may_stay.then(|| digit_order_in_place(&table, &before, &after)).flatten().map(Box::new);
+    let in_place = digit_order.is_some();
+    let (old_layout, layout) = (table.layout(), Layout::new(&after.boundary, digit_order.as_deref(), table.far_end));
     // In doubt it takes the room that was forecast, as running out of it means a second table.
-    let last_bits = pass.expected_bits.clamp(bits + pass.room_bits, bits + pass.room_bits + LIKELY_GROWTH);
+    let last_bits = pass.expected_bits.clamp(bits + pass.spare_bits, bits + pass.spare_bits + LIKELY_GROWTH);
     let spacing = if in_place { table.spacing } else { weights.stride(last_bits) };
     let mut fresh = None;
     if !in_place {
@@ -109,11 +106,11 @@ pub fn sweep<'a, W: Weights>(
     }
     let (boundary, states, origin) =
         (after.boundary, layout.states, run.origin(Making::Pass, [table].into_iter().chain(links)));
-    Ok(Table { seating, states, stride, ..Table::plain(boundary, exits, bits, spacing, lanes, origin) })
+    Ok(Table { digit_order, states, stride, ..Table::plain(boundary, exits, bits, spacing, lanes, origin) })
 }
 
 /// A piece with two slots and no exit is either crossed or not, as one link is.
-fn as_link<'t, W: Weights>(weights: &W, piece: &'t Table<W>, factors: &mut Vec<&'t [W::Lane]>) -> Link<'t> {
+fn as_link<'t, W: Weights>(weights: &W, piece: &'t Table<W>, factors: &mut Vec<&'t [W::Lane]>) -> WeightedLink<'t> {
     let factors = link_states(piece).map(|state| {
         let weight = trimmed(piece.weight(state?, 0));
         if weight == [weights.one()] {
@@ -122,17 +119,11 @@ fn as_link<'t, W: Weights>(weights: &W, piece: &'t Table<W>, factors: &mut Vec<&
         factors.push(weight);
         (!weight.is_empty()).then_some(Factor::Listed(factors.len() as u16 - 1))
     });
-    Link { slots: &piece.boundary, factors }
-}
-
-/// The states of such a piece when it is unused and when it is used, where it has them.
-fn link_states<W: Weights>(piece: &Table<W>) -> [Option<usize>; 2] {
-    let layout = piece.layout();
-    [0, 1].map(|digit| Some(layout.first_state(layout.key(0, digit)? + layout.key(1, digit)?)))
+    WeightedLink { slots: &piece.boundary, factors }
 }
 
 /// The bits by which the links can raise the sum of the table.
-fn growth<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> u64 {
+fn growth<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[WeightedLink]) -> u64 {
     let (mut window, mut growth) = (Window::new(&table.boundary), 0);
     for (link, step) in links.iter().zip(steps) {
         // Where a junction closes, each state has only one way to go on.
@@ -144,26 +135,19 @@ fn growth<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[Link]) -> u
     growth
 }
 
-/// The window that the links touch.
-fn window_of(boundary: &[Slot], steps: &[Link]) -> Window {
-    let touches = |junction| steps.iter().flat_map(|step| step.slots).any(|slot| slot.junction == junction);
-    let touched = boundary.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(touches(slot.junction)));
-    Window { boundary: boundary.into(), touched }
-}
-
-/// The onlookers keep their seats, and the window's new slots take the seats of its old ones, if they fit there.
-fn reseat<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Option<Seating> {
-    let old = table.seating.as_deref().cloned().unwrap_or_else(|| plain_seating(&before.boundary));
+/// The passive slots keep their digits, and the window's new slots take the digits of its old ones, if they fit there.
+fn digit_order_in_place<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Option<DigitOrder> {
+    let old = table.digit_order.as_deref().cloned().unwrap_or_else(|| plain_digit_order(&before.boundary));
     let digits = |position: usize| after.boundary[position].kind().digits().len();
     let by_size = |window: &Window, size: &dyn Fn(usize) -> usize| {
         let mut inside: Vec<usize> = window.positions(true).collect();
         inside.sort_by_key(|&position| size(position));
         inside.into_iter().chain(window.positions(false).collect::<Vec<_>>())
     };
-    let mut seating = Some(old.clone()).filter(|_| before.boundary.len() == after.boundary.len())?;
+    let mut digit_order = Some(old.clone()).filter(|_| before.boundary.len() == after.boundary.len())?;
     for (new, was) in by_size(after, &digits).zip(by_size(before, &|position| old.radix(position))) {
         (digits(new) == old.radix(was) || (digits(new), old.radix(was)) == (2, 3)).then_some(())?;
-        seating.seats[new] = old.seats[was];
+        digit_order.places[new] = old.places[was];
     }
-    Some(seating)
+    Some(digit_order)
 }

@@ -2,14 +2,14 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::effect::{self, Factor, Term, WeightedLink};
 use super::program::{Digits, digit, ends_before};
-use super::step::{self, Factor, Link, Term};
-use crate::engine::frontier::contract::Run;
+use crate::engine::frontier::common::weights::{Traceable, trimmed};
 use crate::engine::frontier::contract::layout::{Key, Layout};
+use crate::engine::frontier::contract::run::Run;
 use crate::engine::frontier::contract::table::Table;
-use crate::engine::frontier::contract::trace::{Place, Tracer};
+use crate::engine::frontier::contract::tracer::{Place, Tracer};
 use crate::engine::frontier::pattern::MAX_ENDS;
-use crate::engine::frontier::weights::{Traceable, trimmed};
 use crate::engine::frontier::window::{Absorption, Window};
 
 /// A state somewhere in the pass, and as bits the later links that were used to go on from it.
@@ -20,7 +20,7 @@ pub struct Way {
     used: u64,
 }
 
-struct Step {
+struct LinkTerms {
     absorption: Absorption,
     terms: Vec<Term>,
     /// The link's own states when unused and when used.
@@ -33,7 +33,7 @@ pub struct Rewind<'a, W: Traceable> {
     inputs: &'a [Table<'a, W>],
     output: &'a Table<'a, W>,
     layouts: [Layout; 2],
-    steps: Vec<Step>,
+    steps: Vec<LinkTerms>,
     /// The links with a weight other than one, as bits.
     weighted: u64,
 }
@@ -42,15 +42,15 @@ impl<'a, W: Traceable> Rewind<'a, W> {
     pub fn new(run: &'a Run<'a, W>, inputs: &'a [Table<'a, W>], output: &'a Table<'a, W>) -> Self {
         let (mut window, mut weighted) = (Window::new(&inputs[0].boundary), 0);
         let step = |(index, piece): (usize, &Table<W>)| {
-            let link: Link = super::as_link(run.weights, piece, &mut Vec::new());
+            let link: WeightedLink = super::as_link(run.weights, piece, &mut Vec::new());
             weighted |= u64::from(link.factors.iter().flatten().any(|&factor| factor != Factor::One)) << index;
             let before = window.boundary.clone();
             let absorption = window.absorb(link.slots).expect("the pass has run");
             let [ones, others] =
                 absorption.old.map(|position| position.map_or(0..1, |position| before[position].kind().digits()));
-            let present = ones.flat_map(|one| others.clone().map(move |other| 1 << step::pair([one, other]))).sum();
+            let present = ones.flat_map(|one| others.clone().map(move |other| 1 << effect::pair([one, other]))).sum();
             let states = super::link_states(piece).map(|state| state.unwrap_or(0));
-            Step { terms: step::terms(&absorption, &link, present), absorption, states }
+            LinkTerms { terms: effect::terms(&absorption, &link, present), absorption, states }
         };
         let steps = inputs[1..].iter().enumerate().map(step).collect();
         Rewind { run, inputs, output, layouts: [inputs[0].layout(), output.layout()], steps, weighted }
@@ -99,7 +99,7 @@ impl<'a, W: Traceable> Rewind<'a, W> {
             pattern: pattern as u32,
             used: 0,
         });
-        for (index, Step { absorption, terms, .. }) in self.steps.iter().enumerate().rev() {
+        for (index, LinkTerms { absorption, terms, .. }) in self.steps.iter().enumerate().rev() {
             earlier.clear();
             for way in ways.iter() {
                 let after = absorption.new.map(|new| new.map_or(0, |(_, position)| digit(way.digits, position)));

@@ -9,21 +9,22 @@ use super::interleave::{gather, scatter};
 use super::program::{self, Digits, Program, Register};
 use super::squares;
 use crate::engine::frontier::boundary::FarEnd;
+use crate::engine::frontier::common::shared::Shared;
+use crate::engine::frontier::common::vectors::{VECTOR_BYTES, request};
+use crate::engine::frontier::common::weights::Spacing;
 use crate::engine::frontier::contract::layout::{Key, Layout, block_len};
-use crate::engine::frontier::contract::shared::Shared;
-use crate::engine::frontier::contract::vectors::{VECTOR_BYTES, request};
 use crate::engine::frontier::pattern::MAX_ENDS;
-use crate::engine::frontier::weights::Spacing;
 use crate::engine::frontier::window::Window;
 
 /// For weights of one lane: so many keys ahead, so much of each block is asked for.
 const PREFETCHED_KEYS: usize = 3;
 const PREFETCHED_BYTES: usize = 256;
 
-/// A key of the onlookers.
+/// A key of the passive slots.
 #[derive(Clone, Copy)]
 pub struct Group {
-    /// The onlookers that hold an end, moved to the front of each run between gaps.
+    /// One bit for each passive slot that holds a fragment end. Only the number of ends between two links of the pass
+    /// matters, so within each such stretch the bits are packed to the front, and more groups get the same class.
     pub class: u32,
     pub input: Key,
     pub output: Key,

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::{prelude::*, u16x32, u32x16, u64x8};
 
-use crate::engine::frontier::contract::vectors::{VECTOR_BYTES, request, transposed};
+use crate::engine::frontier::common::vectors::{VECTOR_BYTES, request, transposed};
 
 /// Calls `$squares::<_, VECTOR, LANES, _>` for the vector that `$lane` fills. `false` if the blocks are shorter than it.
 macro_rules! by_lane {

@@ -4,19 +4,20 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::kernel::{Kernel, Scratch};
+use super::batches;
+use super::effect::{Factor, WeightedLink, link_states, window_of};
+use super::kernel::Kernel;
 use super::program::{Addition, Program};
 use super::side::{Batch, Group, Side};
-use super::step::{Factor, Link};
-use super::{batches, link_states, window_of};
 use crate::Error;
-use crate::engine::frontier::contract::Run;
-use crate::engine::frontier::contract::origin::Making;
-use crate::engine::frontier::contract::outside::Outside;
-use crate::engine::frontier::contract::shared::Shared;
-use crate::engine::frontier::contract::storage::Storage;
+use crate::engine::frontier::common::shared::Shared;
+use crate::engine::frontier::common::storage::Storage;
+use crate::engine::frontier::common::weights::{Bounded, Spacing, trimmed};
+use crate::engine::frontier::contract::run::Run;
+use crate::engine::frontier::contract::scratch::Scratch;
+use crate::engine::frontier::contract::table::Making;
+use crate::engine::frontier::contract::table::Outside;
 use crate::engine::frontier::contract::table::Table;
-use crate::engine::frontier::weights::{Bounded, Spacing, trimmed};
 
 /// The outside of each of `inputs`, a table and then its links, from that of the `output` of their pass.
 #[allow(unsafe_code)]
@@ -42,7 +43,7 @@ pub fn transposed<'r, W: Bounded>(
             places.push((index, state));
             Some(Factor::Listed(factors.len() as u16 - 1))
         };
-        steps.push(Link { slots: &link.boundary, factors: link_states(link).map(factor) });
+        steps.push(WeightedLink { slots: &link.boundary, factors: link_states(link).map(factor) });
     }
 
     let before = window_of(&table.boundary, &steps);

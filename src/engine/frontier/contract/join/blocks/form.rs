@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::frontier::pattern::Moves;
+use crate::engine::frontier::pattern::PatternMap;
 
 /// A block of a table, and the order in which to read it.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl<Lane> Source<'_, Lane> {
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn prefetch(&self, index: usize, lane: usize) {
-        use crate::engine::frontier::contract::vectors::{VECTOR_BYTES, request};
+        use crate::engine::frontier::common::vectors::{VECTOR_BYTES, request};
         if let Some(&state) = self.order.get(index) {
             let address = self.lanes.as_ptr().wrapping_add(state as usize * self.stride + lane).addr();
             [address, address + VECTOR_BYTES - 1].into_iter().for_each(request);
@@ -46,7 +46,7 @@ pub trait Form<Lane> {
     fn gather(&self, table: usize, block: &mut [Lane], sources: &[Source<Lane>]) -> bool;
 
     /// Makes `target` the block `source` of `a` after a change.
-    fn connect(&self, target: &mut [Lane], source: &[Lane], moves: &Moves);
+    fn connect(&self, target: &mut [Lane], source: &[Lane], moves: &PatternMap);
 
     /// Adds each entry of `block`, times the entry `factor`, to the entry of `sums` that `map` gives.
     fn multiply(&self, sums: &mut [Lane], block: &[Lane], map: &[u32], factor: &[Lane]);

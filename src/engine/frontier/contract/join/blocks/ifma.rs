@@ -10,11 +10,11 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::{kernel, prelude::*, u64x8, x86::Avx512};
 
 use super::form::{A, B, C, Form, Source};
+use crate::engine::frontier::common::vectors::{VECTOR_BYTES, copy_entries, transposed};
+use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::contract::table::Table;
-use crate::engine::frontier::contract::vectors::{VECTOR_BYTES, copy_entries, transposed};
-use crate::engine::frontier::pattern::Moves;
+use crate::engine::frontier::pattern::PatternMap;
 use crate::engine::frontier::plan::cost::least_part;
-use crate::engine::frontier::weights::Weights;
 
 pub const MEMBERS: usize = 8;
 /// In the shorter factor. Beyond it, the faster algorithms of `dashu` win.
@@ -65,7 +65,7 @@ impl<Lane: Pod, W: Weights<Lane = Lane>> Form<Lane> for Ifma<'_, W> {
         gather(self.simd, cast_slice_mut(block), self.digits[table], sources, self.limbs[table].clone())
     }
 
-    fn connect(&self, target: &mut [Lane], source: &[Lane], moves: &Moves) {
+    fn connect(&self, target: &mut [Lane], source: &[Lane], moves: &PatternMap) {
         connect(self.simd, cast_slice_mut(target), cast_slice(source), moves, self.digits[A]);
     }
 
@@ -208,7 +208,7 @@ kernel!(
 );
 
 kernel!(
-    fn connect(simd: Avx512, target: &mut [Vector], source: &[Vector], moves: &Moves, digits: usize) {
+    fn connect(simd: Avx512, target: &mut [Vector], source: &[Vector], moves: &PatternMap, digits: usize) {
         let (copied, added) = moves.pairs.split_at(moves.firsts);
         copy_entries(target, source, copied, digits);
         let mut lost = _mm512_setzero_si512();

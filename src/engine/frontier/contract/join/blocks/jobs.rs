@@ -1,35 +1,35 @@
-//! Divides a join into jobs. A job has a batch of `a`'s own keys with as many ends, and a run of meetings.
+//! Divides a join into jobs. A job has a batch of `a`'s own keys with as many ends, and a run of shared keys.
 
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::super::walk::{Meeting, Walk};
 use crate::engine::frontier::contract::layout::{Key, block_len};
+use crate::engine::frontier::contract::products::enumeration::{Enumeration, SharedKey};
 
 /// For each thread. More would spend longer on sums that are added to `c` twice.
 const JOBS: usize = 8;
 
-/// One of the walk's major meetings with each of some minor ones. All are of one class.
+/// One of the enumeration's major shared keys with each of some minor ones. All are of one class.
 pub struct Segment {
-    pub major: Meeting,
+    pub major: SharedKey,
     pub minors: Range<usize>,
-    pub first: Meeting,
+    pub first: SharedKey,
 }
 
 /// Sorted by class.
-pub fn segments(walk: &Walk) -> Vec<Segment> {
+pub fn segments(enumeration: &Enumeration) -> Vec<Segment> {
     let (mut segments, mut start) = (Vec::new(), 0);
-    for minors in walk.minor.chunk_by(|one, next| one.linked == next.linked) {
+    for minors in enumeration.minor.chunk_by(|one, next| one.linked == next.linked) {
         let segment =
-            |&major: &Meeting| Segment { major, minors: start..start + minors.len(), first: major.with(minors[0]) };
-        segments.extend(walk.major.iter().map(segment));
+            |&major: &SharedKey| Segment { major, minors: start..start + minors.len(), first: major.with(minors[0]) };
+        segments.extend(enumeration.major.iter().map(segment));
         start += minors.len();
     }
     segments.sort_by_key(|segment| segment.first.class());
     segments
 }
 
-/// Keys by their index in the walk's `a_keys`. They are a power of two, so that meetings can fill the other members.
+/// Keys by their index in the enumeration's `a_keys`. They are a power of two, so that shared keys can fill the other members.
 pub struct Batch<'a> {
     pub keys: &'a [usize],
     /// Held by a job while it adds to the blocks of `c` under these keys.
@@ -56,10 +56,15 @@ pub struct Job<'a> {
 }
 
 /// The costliest come first. With no `threads` to serve, no two jobs add to the same block.
-pub fn jobs<'a>(walk: &Walk, batches: &'a [Batch], segments: &'a [Segment], threads: Option<usize>) -> Vec<Job<'a>> {
-    let own_key = |batch: &Batch| walk.a_keys[batch.keys[0]].0;
+pub fn jobs<'a>(
+    enumeration: &Enumeration,
+    batches: &'a [Batch],
+    segments: &'a [Segment],
+    threads: Option<usize>,
+) -> Vec<Job<'a>> {
+    let own_key = |batch: &Batch| enumeration.a_keys[batch.keys[0]].0;
     let cost = |key: Key, segment: &Segment| {
-        let states = segment.minors.len() * block_len(walk.a.far_end, (key + segment.first.a).end_count());
+        let states = segment.minors.len() * block_len(enumeration.a.far_end, (key + segment.first.a).end_count());
         states as f64 * 1.5f64.powi(segment.first.linked.into())
     };
     let classes = || batches.chunk_by(|one, next| own_key(one).end_count() == own_key(next).end_count());

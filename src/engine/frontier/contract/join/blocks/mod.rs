@@ -13,40 +13,45 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::Joint;
-use super::walk::Walk;
+use super::joint::Joint;
 use crate::Error;
-use crate::engine::frontier::contract::shared::Shared;
+use crate::engine::frontier::common::shared::Shared;
+use crate::engine::frontier::common::weights::{Weights, trimmed};
+use crate::engine::frontier::contract::products::enumeration::Enumeration;
 use crate::engine::frontier::contract::table::Table;
-use crate::engine::frontier::weights::{Weights, trimmed};
 use jobs::Job;
 use kernel::{Kernel, place};
 use packed::Packed;
 
 /// The places of all the blocks of `a`. Any part of this range is a slice of the join.
-pub fn all_places(walk: &Walk) -> Range<u64> {
-    0..place(&walk.a, walk.a_keys.len(), 0)
+pub fn all_places(enumeration: &Enumeration) -> Range<u64> {
+    0..place(&enumeration.a, enumeration.a_keys.len(), 0)
 }
 
 /// The indices of the own keys that have blocks in a slice.
-fn own_keys(walk: &Walk, slice: &Range<u64>) -> Range<usize> {
-    let states = walk.a.states.max(1) as u64;
+fn own_keys(enumeration: &Enumeration, slice: &Range<u64>) -> Range<usize> {
+    let states = enumeration.a.states.max(1) as u64;
     (slice.start / states) as usize..slice.end.div_ceil(states) as usize
 }
 
 /// The place and the lanes of each block of `a` under an own key.
-fn blocks_under<W: Weights>(walk: &Walk, a: &Table<W>, own: usize, mut visit: impl FnMut(u64, Range<usize>)) {
-    let shared = (0..walk.gluing.shared).map(|i| (walk.gluing.a_start + i) % walk.a.slots());
-    for key in walk.a.each_key(shared).map(|key| key + walk.a_keys[own].0) {
-        visit(place(&walk.a, own, walk.a.first_state(key)), a.block(&walk.a, key));
+fn blocks_under<W: Weights>(
+    enumeration: &Enumeration,
+    a: &Table<W>,
+    own: usize,
+    mut visit: impl FnMut(u64, Range<usize>),
+) {
+    let shared = (0..enumeration.gluing.shared).map(|i| (enumeration.gluing.a_start + i) % enumeration.a.slots());
+    for key in enumeration.a.each_key(shared).map(|key| key + enumeration.a_keys[own].0) {
+        visit(place(&enumeration.a, own, enumeration.a.first_state(key)), a.block(&enumeration.a, key));
     }
 }
 
 /// The first place whose block is not zero.
-pub fn first_place<W: Weights>(walk: &Walk, a: &Table<W>) -> Option<u64> {
-    (0..walk.a_keys.len()).into_par_iter().find_map_first(|own| {
+pub fn first_place<W: Weights>(enumeration: &Enumeration, a: &Table<W>) -> Option<u64> {
+    (0..enumeration.a_keys.len()).into_par_iter().find_map_first(|own| {
         let mut first = None;
-        blocks_under(walk, a, own, |place, lanes| {
+        blocks_under(enumeration, a, own, |place, lanes| {
             if first.is_none_or(|first| place < first) && !trimmed(&a.lanes[lanes]).is_empty() {
                 first = Some(place);
             }
@@ -56,10 +61,10 @@ pub fn first_place<W: Weights>(walk: &Walk, a: &Table<W>) -> Option<u64> {
 }
 
 /// Makes the blocks of a slice zero.
-pub fn clear<W: Weights>(walk: &Walk, a: &mut Table<W>, slice: Range<u64>) {
+pub fn clear<W: Weights>(enumeration: &Enumeration, a: &mut Table<W>, slice: Range<u64>) {
     let mut lanes = std::mem::take(&mut a.lanes);
-    for own in own_keys(walk, &slice) {
-        blocks_under(walk, a, own, |place, block| {
+    for own in own_keys(enumeration, &slice) {
+        blocks_under(enumeration, a, own, |place, block| {
             if slice.contains(&place) {
                 lanes[block].fill(W::Lane::default());
             }
@@ -71,7 +76,7 @@ pub fn clear<W: Weights>(walk: &Walk, a: &mut Table<W>, slice: Range<u64>) {
 /// Adds a slice of the join to `c`, and reports it as `share` of the progress.
 pub fn multiply<W: Weights>(
     joint: &Joint<W>,
-    walk: &Walk,
+    enumeration: &Enumeration,
     slice: Range<u64>,
     c: &mut [W::Lane],
     c_stride: usize,
@@ -87,31 +92,31 @@ pub fn multiply<W: Weights>(
     #[cfg(target_arch = "x86_64")]
     let members = ifma.map_or(members, |_| ifma::MEMBERS);
 
-    let ends = |own: usize| walk.a_keys[own].0.end_count();
-    let mut keys: Vec<usize> = own_keys(walk, &slice).collect();
+    let ends = |own: usize| enumeration.a_keys[own].0.end_count();
+    let mut keys: Vec<usize> = own_keys(enumeration, &slice).collect();
     keys.sort_by_key(|&own| ends(own));
-    let (batches, segments) = (jobs::batches(&keys, ends, members), jobs::segments(walk));
+    let (batches, segments) = (jobs::batches(&keys, ends, members), jobs::segments(enumeration));
     // Jobs that add to the same block do so in any order, and rounding has to repeat.
     let threads = (!W::ARE_ROUNDED).then(rayon::current_num_threads);
-    let jobs = jobs::jobs(walk, &batches, &segments, threads);
+    let jobs = jobs::jobs(enumeration, &batches, &segments, threads);
     let total: f64 = jobs.iter().map(|job| job.cost).sum();
-    let is_small = walk.a.states * c_stride < run.settings.parallel_lanes / 8;
+    let is_small = enumeration.a.states * c_stride < run.settings.parallel_lanes / 8;
     let add = |c: &mut [W::Lane], order, share: f64| {
-        let kernel = Kernel { run, walk, tables, slice: &slice, order, c: Shared::new(c), c_stride, members };
+        let kernel = Kernel { run, enumeration, tables, slice: &slice, order, c: Shared::new(c), c_stride, members };
         let perform = |job: &Job| {
-            let room = kernel.room(job);
+            let sizes = kernel.sizes(job);
             #[cfg(target_arch = "x86_64")]
             if let Some(simd) = ifma {
-                let mut parts = ifma::parts(simd, run.weights, tables, room.entries, run.settings.cache_bytes);
-                return parts.try_for_each(|form| kernel.run(job, &room, &form));
+                let mut parts = ifma::parts(simd, run.weights, tables, sizes.entries, run.settings.cache_bytes);
+                return parts.try_for_each(|form| kernel.run(job, &sizes, &form));
             }
-            kernel.run(job, &room, &packed)
+            kernel.run(job, &sizes, &packed)
         };
         let perform = |job: &Job| perform(job).map(|()| run.monitor.advance(share * job.cost / total));
         // A bridge hands the jobs out in order, the costliest first.
         if is_small { jobs.iter().try_for_each(perform) } else { jobs.iter().par_bridge().try_for_each(perform) }
     };
-    if !joint.is_symmetric(walk) {
+    if !joint.is_symmetric(enumeration) {
         return add(c, None, share);
     }
     add(c, Some(Ordering::Less), share)?;

@@ -3,9 +3,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::form::{A, B, C, Form, Source};
-use crate::engine::frontier::contract::vectors::{copy_entries, vector_lanes};
-use crate::engine::frontier::pattern::Moves;
-use crate::engine::frontier::weights::{Weights, trimmed};
+use crate::engine::frontier::common::vectors::{copy_entries, vector_lanes};
+use crate::engine::frontier::common::weights::{Weights, trimmed};
+use crate::engine::frontier::pattern::PatternMap;
 
 pub struct Packed<'a, W> {
     level: Level,
@@ -47,7 +47,7 @@ impl<W: Weights> Form<W::Lane> for Packed<'_, W> {
         !trimmed(block).is_empty()
     }
 
-    fn connect(&self, target: &mut [W::Lane], source: &[W::Lane], moves: &Moves) {
+    fn connect(&self, target: &mut [W::Lane], source: &[W::Lane], moves: &PatternMap) {
         let ((copied, added), entry) = (moves.pairs.split_at(moves.firsts), self.entries[A]);
         let vector = vector_lanes::<W::Lane>();
         dispatch!(self.level, simd => {

@@ -3,14 +3,14 @@
 use fearless_simd::Simd;
 use foldhash::HashMap;
 
-use super::walk::{Visitor, Walk};
+use super::enumeration::{Enumeration, Visitor};
 use crate::engine::frontier::boundary::{FarEnd, Gluing, Slot};
+use crate::engine::frontier::common::weights::{Weights, trimmed};
 use crate::engine::frontier::contract::layout::Key;
 use crate::engine::frontier::contract::table::Table;
 use crate::engine::frontier::pattern::DEAD;
-use crate::engine::frontier::weights::{Weights, trimmed};
 
-/// All that a walk depends on.
+/// All that a enumeration depends on.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Shape([u64; 4]);
 
@@ -89,18 +89,18 @@ impl<F: Fn(&Product) -> bool> Visitor for Recorder<F> {
     }
 }
 
-/// The wanted products of some of the walk's `a_keys`.
-pub fn record(walk: &Walk, a_keys: &[(Key, Key)], is_wanted: impl Fn(&Product) -> bool) -> Vec<Product> {
+/// The wanted products of some of the enumeration's `a_keys`.
+pub fn record(enumeration: &Enumeration, a_keys: &[(Key, Key)], is_wanted: impl Fn(&Product) -> bool) -> Vec<Product> {
     let (mut recorder, mut map) = (Recorder { is_wanted, stack: Vec::new(), products: Vec::new() }, Vec::new());
     for &keys in a_keys {
-        walk.major.iter().for_each(|&major| walk.visit(keys, major, &mut map, &mut recorder));
+        enumeration.major.iter().for_each(|&major| enumeration.visit(keys, major, &mut map, &mut recorder));
     }
     recorder.products
 }
 
 impl Recipe {
-    pub fn new(walk: &Walk) -> Recipe {
-        let mut products = record(walk, &walk.a_keys, |_| true);
+    pub fn new(enumeration: &Enumeration) -> Recipe {
+        let mut products = record(enumeration, &enumeration.a_keys, |_| true);
         products.sort_by_key(|product| product.0);
         let narrow = |number: usize| u32::try_from(number).expect("the tables of a recipe are small");
         let (mut factors, mut end) = (Vec::new(), 0);
@@ -109,7 +109,7 @@ impl Recipe {
             factors.push((narrow(run[0].0), narrow(end)));
         }
         Recipe {
-            states: walk.c.states,
+            states: enumeration.c.states,
             factors,
             pairs: products.iter().map(|&(_, a, c)| (narrow(a), narrow(c))).collect(),
         }

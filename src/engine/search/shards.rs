@@ -1,4 +1,4 @@
-//! Deals the branches of a search out to shards. The deal depends on the maze and the number of shards alone.
+//! Assigns the branches of a search to shards, by the maze and the number of shards alone.
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -18,8 +18,8 @@ const MOST_MOVES: usize = 1 << 26;
 /// Shards share no cache, so ever more of them mostly repeat each other's work.
 const MOST_USEFUL: usize = 64;
 
-/// A hash of the whole deal, and the prefixes of `share` in path order. The maze is pruned, and its start is no goal.
-pub(crate) fn deal(ready: &Ready, share: Share) -> Result<(u64, Vec<Vec<Move>>), Error> {
+/// A hash of the whole assignment, and the prefixes of `share` in path order. The maze is pruned, and its start is no goal.
+pub(crate) fn assign_branches(ready: &Ready, share: Share) -> Result<(u64, Vec<Vec<Move>>), Error> {
     let branches = branches(ready, share.of)?;
     let (mut hash, mut random, mut own) = (Xxh3::new(), Random::new(0), Vec::new());
     let mut shards: Vec<usize> = (0..share.of).collect();

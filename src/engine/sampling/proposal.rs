@@ -1,9 +1,9 @@
-//! Chooses which way to sweep a part, by trial.
+//! The proposal that samples are drawn from: an order of the cells and a guess for it, chosen by trial.
 
 use rayon::prelude::*;
 
 use super::guess::Guess;
-use super::order::{self, Sweep};
+use super::order::{self, CellOrder};
 use super::run::run;
 use crate::numbers::random::Random;
 use crate::{Error, Maze, Monitor};
@@ -17,23 +17,23 @@ const TRIAL_SAMPLES: usize = 1000;
 /// Trials whose logarithms are so close need no rivals.
 const CLOSE: f64 = 0.7;
 
-pub struct Course {
-    pub sweep: Sweep,
+pub struct Proposal {
+    pub sweep: CellOrder,
     pub guess: Guess,
 }
 
-impl Course {
-    /// How many courses can be tried in so many nanoseconds for each cell.
+impl Proposal {
+    /// How many proposals can be tried in so many nanoseconds for each cell.
     pub fn affordable(effort: f64) -> usize {
         (effort / (GUESS_COST + (TRIALS * TRIAL_SAMPLES) as f64 * SAMPLE_COST)) as usize
     }
 
-    /// The best of up to so many `rivals` through the pruned `maze`. Every course has the same mean, so the one whose
+    /// The best of up to so many `rivals` through the pruned `maze`. Every proposal has the same mean, so the one whose
     /// typical run is highest is the one that loses least to rare large runs. It tries so many `at_once`.
-    pub fn new(maze: &Maze, rivals: usize, at_once: usize, seed: u64, monitor: &Monitor) -> Result<Course, Error> {
+    pub fn new(maze: &Maze, rivals: usize, at_once: usize, seed: u64, monitor: &Monitor) -> Result<Proposal, Error> {
         let lay = |turn| {
             let sweep = order::sweep(maze, turn);
-            Guess::new(&sweep, monitor).map(|guess| Course { sweep, guess })
+            Guess::new(&sweep, monitor).map(|guess| Proposal { sweep, guess })
         };
         let turns = order::turns(maze);
         let first = lay(turns[0])?;

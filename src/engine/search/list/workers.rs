@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::agenda::Agenda;
 use super::lines::Lines;
-use super::scribe::Scribe;
+use super::queue::Queue;
 use super::sizes::Sizes;
+use super::writer::BranchWriter;
 use crate::control::lock::lock;
 use crate::engine::search::board::Board;
 use crate::engine::search::guide::Guide;
@@ -23,13 +23,13 @@ pub(super) enum Outlet<'a> {
 }
 
 struct Shared<'a> {
-    agenda: Agenda,
+    queue: Queue,
     /// Gone while a worker is delivering, so that only one does.
     sink: Option<Sink<'a>>,
     sleepers: usize,
 }
 
-pub(super) struct Crew<'a> {
+pub(super) struct Workers<'a> {
     shared: Mutex<Shared<'a>>,
     changed: Condvar,
     stopped: AtomicBool,
@@ -38,37 +38,37 @@ pub(super) struct Crew<'a> {
     sizes: Sizes,
 }
 
-impl<'a> Crew<'a> {
-    pub fn new(agenda: Agenda, outlet: Outlet<'a>, monitor: &'a Monitor, sizes: Sizes) -> Self {
+impl<'a> Workers<'a> {
+    pub fn new(queue: Queue, outlet: Outlet<'a>, monitor: &'a Monitor, sizes: Sizes) -> Self {
         let (visitor, sink) = match outlet {
             Outlet::AnyOrder(visitor) => (Some(visitor), None),
             Outlet::InOrder(sink) => (None, Some(sink)),
         };
-        let shared = Mutex::new(Shared { agenda, sink, sleepers: 0 });
-        Crew { shared, changed: Condvar::new(), stopped: AtomicBool::new(false), visitor, monitor, sizes }
+        let shared = Mutex::new(Shared { queue, sink, sleepers: 0 });
+        Workers { shared, changed: Condvar::new(), stopped: AtomicBool::new(false), visitor, monitor, sizes }
     }
 
     /// Works until the listing ends. A worker waits only for others that have begun, so any number may run.
     pub fn work<B: Board>(&self, board: &B, guide: &Guide) -> Result<(), Error> {
         let _stop_on_exit = StopOnDrop(self);
-        let (mut scribe, mut prefix, mut lines) = (None, Vec::new(), Lines::default());
+        let (mut writer, mut prefix, mut lines) = (None, Vec::new(), Lines::default());
         let mut shared = self.lock();
-        while !self.is_stopped() && !shared.agenda.is_empty() {
-            let Some(ticket) = shared.agenda.take(&mut prefix) else {
+        while !self.is_stopped() && !shared.queue.is_empty() {
+            let Some(ticket) = shared.queue.take(&mut prefix) else {
                 shared.sleepers += 1;
                 shared = self.changed.wait(shared).unwrap_or_else(PoisonError::into_inner);
                 shared.sleepers -= 1;
                 continue;
             };
             self.release(shared);
-            let scribe = scribe.get_or_insert_with(|| Scribe::new(board.clone(), guide.clone(), self.sizes));
-            let remainder = scribe.write(&prefix, &mut lines, || self.is_stopped())?;
+            let writer = writer.get_or_insert_with(|| BranchWriter::new(board.clone(), guide.clone(), self.sizes));
+            let remainder = writer.write(&prefix, &mut lines, || self.is_stopped())?;
             if let Some(visitor) = self.visitor {
                 self.visit(visitor, &lines);
                 lines.clear();
             }
             shared = self.lock();
-            shared.agenda.hand_in(ticket, &mut lines, remainder);
+            shared.queue.hand_in(ticket, &mut lines, remainder);
             shared = self.deliver(shared);
         }
         drop(shared);
@@ -86,14 +86,14 @@ impl<'a> Crew<'a> {
     fn deliver<'s>(&'s self, mut shared: MutexGuard<'s, Shared<'a>>) -> MutexGuard<'s, Shared<'a>> {
         let Some(sink) = shared.sink.take() else { return shared };
         while !self.is_stopped()
-            && let Some(lines) = shared.agenda.pop_due()
+            && let Some(lines) = shared.queue.pop_due()
         {
             self.release(shared);
             if sink(&lines).is_break() {
                 self.stopped.store(true, Relaxed);
             }
             shared = self.lock();
-            shared.agenda.recycle(lines);
+            shared.queue.recycle(lines);
         }
         shared.sink = Some(sink);
         shared
@@ -118,7 +118,7 @@ impl<'a> Crew<'a> {
 }
 
 /// When one worker ends, even by a panic in the caller's code, the others must not wait for it.
-struct StopOnDrop<'c, 'a>(&'c Crew<'a>);
+struct StopOnDrop<'c, 'a>(&'c Workers<'a>);
 
 impl Drop for StopOnDrop<'_, '_> {
     fn drop(&mut self) {

@@ -10,7 +10,7 @@ use super::sizes::Sizes;
 use crate::Move;
 use crate::engine::search::remainder::Remainder;
 
-/// Every search of the agenda is linear, so no worker runs ahead while it has this many stretches.
+/// Every search of the queue is linear, so no worker runs ahead while it has this many stretches.
 const MAX_STRETCHES: usize = 1024;
 
 /// Names a branch that a worker has taken.
@@ -35,7 +35,7 @@ impl Stretch {
     }
 }
 
-pub(super) struct Agenda {
+pub(super) struct Queue {
     stretches: VecDeque<Stretch>,
     /// Delivered chunks, for their memory.
     spare: Vec<Lines>,
@@ -43,10 +43,10 @@ pub(super) struct Agenda {
     sizes: Sizes,
 }
 
-impl Agenda {
+impl Queue {
     /// For the paths of `part`, or else all.
-    pub fn new(part: Option<Remainder>, sizes: Sizes) -> Agenda {
-        Agenda {
+    pub fn new(part: Option<Remainder>, sizes: Sizes) -> Queue {
+        Queue {
             stretches: [part.map_or(Stretch::Whole, Stretch::Waiting)].into(),
             spare: Vec::new(),
             tickets: 0,

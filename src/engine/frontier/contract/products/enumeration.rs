@@ -9,7 +9,7 @@ use crate::engine::frontier::boundary::{END, Gluing, wrap};
 use crate::engine::frontier::contract::layout::{Key, Layout};
 use crate::engine::frontier::pattern::{self, Change, MAX_ENDS, Maps};
 
-/// Receives the walk. It keeps a stack of blocks, each a changed copy of the one below.
+/// Receives the enumeration. It keeps a stack of blocks, each a changed copy of the one below.
 pub trait Visitor {
     /// Makes the block of `a` at state `first`, permuted by `map`, the bottom of the stack. `false` passes it over.
     fn load(&mut self, first: usize, map: &[u32]) -> bool;
@@ -19,12 +19,12 @@ pub trait Visitor {
     fn emit(&mut self, depth: usize, b: (usize, usize), first: usize, map: &[u32]);
 }
 
-/// Receives the part of the walk that is the same for all meetings of one [class](Meeting::class).
+/// Receives the part of the enumeration that is the same for all shared keys of one [class](SharedKey::class).
 pub trait Connector {
     /// Makes the block at `depth`, whose patterns have so many `ends`, with one change the block above it.
     fn connect(&mut self, depth: usize, ends: usize, change: Change);
     /// Adds the block at `depth`, times the weight of a turned `pattern` of `b`, to a block of `c`, through `map`.
-    /// Both blocks are those of one of the walk's `b_keys`.
+    /// Both blocks are those of one of the enumeration's `b_keys`.
     fn emit(&mut self, depth: usize, b_key: usize, pattern: usize, map: &[u32]);
 }
 
@@ -46,7 +46,7 @@ impl Splits {
 
 /// Digits for some of the shared slots, on which both sides agree.
 #[derive(Clone, Copy, Default)]
-pub struct Meeting {
+pub struct SharedKey {
     pub a: Key,
     pub b: Key,
     pub c: Key,
@@ -57,15 +57,15 @@ pub struct Meeting {
     b_wraps: bool,
 }
 
-impl Meeting {
-    /// Meetings of one class connect their patterns in the same way.
+impl SharedKey {
+    /// Shared keys of one class connect their patterns in the same way.
     pub fn class(self) -> (Key, u8, usize, bool) {
         (self.c, self.linked, self.a.end_count(), self.b_wraps)
     }
 
     #[inline(always)]
-    pub fn with(self, other: Meeting) -> Meeting {
-        Meeting {
+    pub fn with(self, other: SharedKey) -> SharedKey {
+        SharedKey {
             a: self.a + other.a,
             b: self.b + other.b,
             c: self.c + other.c,
@@ -76,7 +76,7 @@ impl Meeting {
     }
 }
 
-pub struct Walk<'a> {
+pub struct Enumeration<'a> {
     pub a: Layout,
     pub b: Layout,
     pub c: Layout,
@@ -85,24 +85,24 @@ pub struct Walk<'a> {
     splits: &'a Splits,
     /// The keys of `a`'s own slots, in `a` and in `c`. Two of them never reach the same block of `c`.
     pub a_keys: Vec<(Key, Key)>,
-    /// Every meeting is one of `major` with one of `minor`; two lists keep them short.
-    pub major: Vec<Meeting>,
+    /// Every shared key is one of `major` with one of `minor`; two lists keep them short.
+    pub major: Vec<SharedKey>,
     /// These are only of junctions that close, and are sorted by their linked slots.
-    pub minor: Vec<Meeting>,
+    pub minor: Vec<SharedKey>,
     /// The keys of `b`'s own slots, in `b` and in `c`, sorted by their number of ends.
     pub b_keys: Vec<(Key, Key)>,
     /// Where those with each number of ends begin, and where the last end.
     b_starts: Vec<usize>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Enumeration<'a> {
     pub fn new(
         [a, b, c]: [Layout; 3],
         gluing: Gluing,
         last_chances: u32,
         maps: &'a Maps,
         splits: &'a Splits,
-    ) -> Walk<'a> {
+    ) -> Enumeration<'a> {
         let shared = gluing.shared;
         let own_keys = |side: &Layout, start: usize, in_c: usize| {
             let own = side.slots() - shared;
@@ -125,7 +125,7 @@ impl<'a> Walk<'a> {
             }
             let last = index + 1 == shared && gluing.last.is_some();
             let stays = last || (index == 0 && gluing.first.is_some());
-            Some(Meeting {
+            Some(SharedKey {
                 a: a.key(wrap(gluing.a_start + index, a.slots()), ours)?,
                 b: b.key(wrap(gluing.b_start + shared - 1 - index, b.slots()), theirs)?,
                 c: if stays { c.key(if last { 0 } else { first_in_c }, digit)? } else { Key::default() },
@@ -138,13 +138,13 @@ impl<'a> Walk<'a> {
         let minor_slots = first_closed..(first_closed + shared / 2).min(shared - a_in_c);
         let [mut minor, major] = [true, false].map(|is_minor| {
             let indices = (0..shared).filter(|index| minor_slots.contains(index) == is_minor);
-            indices.fold(vec![Meeting::default()], |meetings, index| {
+            indices.fold(vec![SharedKey::default()], |shared_keys, index| {
                 let here = (0..9).filter_map(|digits| meet(index, digits / 3, digits % 3));
-                here.flat_map(|here| meetings.iter().map(move |meeting| meeting.with(here))).collect()
+                here.flat_map(|here| shared_keys.iter().map(move |shared_key| shared_key.with(here))).collect()
             })
         });
-        minor.sort_by_key(|meeting| meeting.linked);
-        Walk { a, b, c, gluing, maps, splits, a_keys, major, minor, b_keys, b_starts }
+        minor.sort_by_key(|shared_key| shared_key.linked);
+        Enumeration { a, b, c, gluing, maps, splits, a_keys, major, minor, b_keys, b_starts }
     }
 
     /// The index in `a_keys` of the one that reaches a state of `c`.
@@ -159,14 +159,14 @@ impl<'a> Walk<'a> {
 
     /// The ends by which a block of `a` is turned, so that the linked ends come last.
     #[inline(always)]
-    pub fn a_turn(&self, key: Key, meeting: Meeting) -> usize {
-        ends_before(key, self.gluing.a_start + self.gluing.shared - usize::from(meeting.a_wraps), self.a.slots())
+    pub fn a_turn(&self, key: Key, shared_key: SharedKey) -> usize {
+        ends_before(key, self.gluing.a_start + self.gluing.shared - usize::from(shared_key.a_wraps), self.a.slots())
     }
 
     /// And one of `b`, so that they come first.
     #[inline(always)]
-    pub fn b_turn(&self, key: Key, meeting: Meeting) -> usize {
-        ends_before(key, self.gluing.b_start + usize::from(meeting.b_wraps), self.b.slots())
+    pub fn b_turn(&self, key: Key, shared_key: SharedKey) -> usize {
+        ends_before(key, self.gluing.b_start + usize::from(shared_key.b_wraps), self.b.slots())
     }
 
     /// For each pattern of a key's block after a turn, its place in the table.
@@ -177,24 +177,24 @@ impl<'a> Walk<'a> {
 
     /// Visits the products of one of `a_keys` and one of `major`. `map` is scratch space.
     #[inline(always)]
-    pub fn visit(&self, (a_key, c_key): (Key, Key), major: Meeting, map: &mut Vec<u32>, visitor: &mut impl Visitor) {
+    pub fn visit(&self, (a_key, c_key): (Key, Key), major: SharedKey, map: &mut Vec<u32>, visitor: &mut impl Visitor) {
         for &minor in &self.minor {
-            let meeting = major.with(minor);
-            let a_key = a_key + meeting.a;
-            let (ends, turn) = (a_key.end_count(), Change::Rotate(self.a_turn(a_key, meeting) as u8));
+            let shared_key = major.with(minor);
+            let a_key = a_key + shared_key.a;
+            let (ends, turn) = (a_key.end_count(), Change::Rotate(self.a_turn(a_key, shared_key) as u8));
             if self.a.far_end.allows(ends) && visitor.load(self.a.first_state(a_key), self.maps.get(ends, turn)) {
-                self.connect(ends, meeting, map, &mut OneBlock { walk: self, meeting, c_key, visitor });
+                self.connect(ends, shared_key, map, &mut OneBlock { enumeration: self, shared_key, c_key, visitor });
             }
         }
     }
 
-    /// Visits the products of turned blocks of `a` with so many ends, at meetings of the class of `meeting`.
+    /// Visits the products of turned blocks of `a` with so many ends, at shared keys of the class of `shared key`.
     #[inline(always)]
-    pub fn connect(&self, a_ends: usize, meeting: Meeting, map: &mut Vec<u32>, connector: &mut impl Connector) {
+    pub fn connect(&self, a_ends: usize, shared_key: SharedKey, map: &mut Vec<u32>, connector: &mut impl Connector) {
         for b_is_odd in [false, true] {
             let far_ends = a_ends % 2 + usize::from(b_is_odd);
             if far_ends < 2 && self.b.far_end.allows(b_is_odd.into()) && self.c.far_end.allows(far_ends) {
-                self.connect_patterns(a_ends, meeting, b_is_odd, map, connector);
+                self.connect_patterns(a_ends, shared_key, b_is_odd, map, connector);
             }
         }
     }
@@ -203,13 +203,13 @@ impl<'a> Walk<'a> {
     fn connect_patterns(
         &self,
         a_ends: usize,
-        meeting: Meeting,
+        shared_key: SharedKey,
         b_is_odd: bool,
         map: &mut Vec<u32>,
         connector: &mut impl Connector,
     ) {
-        let linked = usize::from(meeting.linked);
-        let (a_outer, b_corners) = (a_ends - linked, meeting.b.end_count() - linked);
+        let linked = usize::from(shared_key.linked);
+        let (a_outer, b_corners) = (a_ends - linked, shared_key.b.end_count() - linked);
         let mut ends_at = [a_ends as u8; MAX_ENDS / 2 + 2];
         for instruction in self.splits.get(linked, b_corners + self.b_starts.len() - 2, b_is_odd) {
             match *instruction {
@@ -230,7 +230,7 @@ impl<'a> Walk<'a> {
                         Change::Spring(at) => Change::Spring(at + a_outer as u8),
                         other => other,
                     });
-                    let turn = meeting.b_wraps.then(|| Change::Rotate((a_outer + outer - 1) as u8));
+                    let turn = shared_key.b_wraps.then(|| Change::Rotate((a_outer + outer - 1) as u8));
                     let map = self.compose(ends_at[depth].into(), placed.chain(turn), map);
                     for b_key in self.b_starts[own_ends]..self.b_starts[own_ends + 1] {
                         connector.emit(depth, b_key, pattern, map);
@@ -266,10 +266,10 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Tells a visitor the states of one meeting.
+/// Tells a visitor the states of one shared key.
 struct OneBlock<'a, V> {
-    walk: &'a Walk<'a>,
-    meeting: Meeting,
+    enumeration: &'a Enumeration<'a>,
+    shared_key: SharedKey,
     c_key: Key,
     visitor: &'a mut V,
 }
@@ -277,16 +277,17 @@ struct OneBlock<'a, V> {
 impl<V: Visitor> Connector for OneBlock<'_, V> {
     #[inline(always)]
     fn connect(&mut self, depth: usize, ends: usize, change: Change) {
-        self.visitor.connect(depth, self.walk.maps.get(ends, change), pattern::count(change.ends_after(ends)));
+        self.visitor.connect(depth, self.enumeration.maps.get(ends, change), pattern::count(change.ends_after(ends)));
     }
 
     #[inline(always)]
     fn emit(&mut self, depth: usize, b_key: usize, pattern: usize, map: &[u32]) {
-        let (walk, meeting, (b_own, c_own)) = (self.walk, self.meeting, self.walk.b_keys[b_key]);
-        let b_key = b_own + meeting.b;
-        let stored = walk.unturned(b_key, walk.b_turn(b_key, meeting))[pattern] as usize;
-        let c_first = walk.c.first_state(self.c_key + meeting.c + c_own);
-        self.visitor.emit(depth, (walk.b.first_state(b_key), stored), c_first, map);
+        let (enumeration, shared_key, (b_own, c_own)) =
+            (self.enumeration, self.shared_key, self.enumeration.b_keys[b_key]);
+        let b_key = b_own + shared_key.b;
+        let stored = enumeration.unturned(b_key, enumeration.b_turn(b_key, shared_key))[pattern] as usize;
+        let c_first = enumeration.c.first_state(self.c_key + shared_key.c + c_own);
+        self.visitor.emit(depth, (enumeration.b.first_state(b_key), stored), c_first, map);
     }
 }
 

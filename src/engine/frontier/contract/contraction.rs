@@ -1,18 +1,18 @@
 //! Carries out the tasks of a schedule, and can pause between any two ops.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::AcqRel, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::Scope;
-use rayon::prelude::*;
-
-use super::storage::Storage;
+use super::run::Run;
 use super::table::Table;
-use super::{Run, join, lock, sweep};
+use super::{join, sweep};
 use crate::Error;
+use crate::control::lock::lock;
+use crate::engine::frontier::common::storage::Storage;
+use crate::engine::frontier::common::tasks;
+use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::network::Link;
 use crate::engine::frontier::schedule::{Op, Schedule};
-use crate::engine::frontier::weights::Weights;
 
 /// Where the tables of [`Op::Link`] come from.
 pub enum Leaves<'r, W: Weights> {
@@ -22,7 +22,7 @@ pub enum Leaves<'r, W: Weights> {
 }
 
 /// How far a task has come. Once it is done, its stack holds its result until that is taken.
-pub struct Progress<'r, W: Weights> {
+pub struct TaskState<'r, W: Weights> {
     pub done_ops: usize,
     pub stack: Vec<Table<'r, W>>,
     /// Memory that one pass of a sweep leaves for a later one.
@@ -35,27 +35,18 @@ pub struct Contraction<'r, 's, W: Weights> {
     pub run: &'r Run<'r, W>,
     pub schedule: &'s Schedule,
     pub leaves: Leaves<'r, W>,
-    pub tasks: Vec<Mutex<Progress<'r, W>>>,
+    pub tasks: Vec<Mutex<TaskState<'r, W>>>,
     /// The share of the call's progress that each nanosecond of the schedule stands for.
     rate: f64,
     is_pausing: AtomicBool,
-    failure: Mutex<Option<Error>>,
 }
 
 impl<'r, 's, W: Weights> Contraction<'r, 's, W> {
     /// It reports `share` of the call's progress.
     pub fn new(run: &'r Run<W>, schedule: &'s Schedule, leaves: Leaves<'r, W>, share: f64) -> Self {
-        let fresh = |_| Mutex::new(Progress { done_ops: 0, stack: Vec::new(), spare: None, uses: 0 });
+        let fresh = |_| Mutex::new(TaskState { done_ops: 0, stack: Vec::new(), spare: None, uses: 0 });
         let (tasks, rate) = (schedule.tasks.iter().map(fresh).collect(), share / schedule.cost.max(1.0));
-        Contraction {
-            run,
-            schedule,
-            leaves,
-            tasks,
-            rate,
-            is_pausing: AtomicBool::new(false),
-            failure: Mutex::new(None),
-        }
+        Contraction { run, schedule, leaves, tasks, rate, is_pausing: AtomicBool::new(false) }
     }
 
     /// Goes on to the last table, whose one weight is that of all paths. `None` if a checkpoint is due before that.
@@ -64,41 +55,15 @@ impl<'r, 's, W: Weights> Contraction<'r, 's, W> {
         self.is_pausing.store(false, Relaxed);
         let left: Vec<usize> =
             (0..tasks.len()).filter(|&index| lock(&self.tasks[index]).done_ops < tasks[index].ops.len()).collect();
-        let mut waiting: Vec<AtomicU32> = tasks.iter().map(|_| AtomicU32::new(0)).collect();
-        left.iter().flat_map(|&index| &tasks[index].users).for_each(|&user| *waiting[user as usize].get_mut() += 1);
-        let (heavy, mut light): (Vec<usize>, Vec<usize>) = left.into_iter().partition(|&index| tasks[index].heavy);
-        light.retain(|&index| *waiting[index].get_mut() == 0);
-        let waiting = &waiting;
-        rayon::scope(|scope| light.into_par_iter().with_max_len(1).for_each(|index| self.go_on(index, waiting, scope)));
-        lock(&self.failure).take().map_or(Ok(()), Err)?;
-        heavy.into_iter().try_for_each(|index| self.perform(index).map(drop))?;
+        let perform = |index| self.perform(index).inspect_err(|_| self.is_pausing.store(true, Relaxed));
+        tasks::run(tasks, left, &perform)?;
         let mut last = lock(&self.tasks[tasks.len() - 1]);
         Ok(if last.done_ops == tasks[tasks.len() - 1].ops.len() { last.stack.pop() } else { None })
     }
 
-    /// Performs a task, and then each light one of which it has made the last input.
-    fn go_on<'scope>(&'scope self, mut index: usize, waiting: &'scope [AtomicU32], scope: &Scope<'scope>) {
-        let tasks = &self.schedule.tasks;
-        loop {
-            match self.perform(index) {
-                Ok(true) => {}
-                Ok(false) => return,
-                Err(error) => {
-                    lock(&self.failure).get_or_insert(error);
-                    return self.is_pausing.store(true, Relaxed);
-                }
-            }
-            let users = tasks[index].users.iter().map(|&user| user as usize);
-            let mut ready = users.filter(|&user| !tasks[user].heavy && waiting[user].fetch_sub(1, AcqRel) == 1);
-            let Some(next) = ready.next() else { return };
-            ready.for_each(|other| scope.spawn(move |scope| self.go_on(other, waiting, scope)));
-            index = next;
-        }
-    }
-
     /// The table of a task that is done. It stays with the task for as long as others will want it.
     fn result(&self, index: usize) -> Table<'r, W> {
-        let Progress { stack, uses, .. } = &mut *lock(&self.tasks[index]);
+        let TaskState { stack, uses, .. } = &mut *lock(&self.tasks[index]);
         *uses += 1;
         if *uses < self.schedule.tasks[index].users.len() { stack[0].share() } else { std::mem::take(stack).remove(0) }
     }
@@ -107,7 +72,7 @@ impl<'r, 's, W: Weights> Contraction<'r, 's, W> {
     fn perform(&self, index: usize) -> Result<bool, Error> {
         let (run, task) = (self.run, &self.schedule.tasks[index]);
         run.check()?;
-        let Progress { done_ops, stack, spare, .. } = &mut *lock(&self.tasks[index]);
+        let TaskState { done_ops, stack, spare, .. } = &mut *lock(&self.tasks[index]);
         let pop = |stack: &mut Vec<Table<'r, W>>| stack.pop().expect("an op's tables are on the stack");
         for &op in &self.schedule.ops[task.ops.clone()][*done_ops..] {
             if self.is_pausing.load(Relaxed) {

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::split::{Side, Split};
-use super::stock::{Share, Stock};
+use super::totals::{Contribution, Totals};
 use crate::maze::{GOAL, OPEN};
 use crate::{Maze, Move};
 
 #[derive(Clone)]
-pub(super) struct Room {
-    /// No goal is free. A large part that is cut off may stay in here, out of reach, but it leaves the `stock`.
+pub(super) struct FreeCells {
+    /// No goal is free. A large part that is cut off may stay in here, out of reach, but it leaves the `totals`.
     free: FixedBitSet,
-    /// Whether such a part is taken out too, so that equal rooms look equal.
+    /// Whether such a part is taken out too, so that equal regions look equal.
     is_tidy: bool,
-    stock: Stock,
-    shares: Arc<[Share]>,
+    totals: Totals,
+    contributions: Arc<[Contribution]>,
     /// The cells taken out of `free`, in order.
     taken: Vec<u32>,
     visits: Vec<Visit>,
@@ -26,25 +26,25 @@ pub(super) struct Room {
     work: u64,
 }
 
-/// A cell of the path, and the room as it was before.
+/// A cell of the path, and the free cells as they were before.
 #[derive(Clone, Copy)]
 struct Visit {
     cell: u32,
     taken: u32,
-    stock: Stock,
+    totals: Totals,
 }
 
-impl Room {
-    pub fn new(maze: &Maze, is_tidy: bool) -> Room {
+impl FreeCells {
+    pub fn new(maze: &Maze, is_tidy: bool) -> FreeCells {
         let cells = maze.cells.len();
-        let shares: Arc<[Share]> = (0..cells).map(|cell| Share::of(maze, cell)).collect();
-        let (mut free, mut stock) = (FixedBitSet::with_capacity(cells), Stock::default());
+        let contributions: Arc<[Contribution]> = (0..cells).map(|cell| Contribution::of(maze, cell)).collect();
+        let (mut free, mut totals) = (FixedBitSet::with_capacity(cells), Totals::default());
         for cell in (0..cells).filter(|&cell| maze.cells[cell] & (OPEN | GOAL) == OPEN) {
             free.insert(cell);
-            stock += shares[cell].stock();
+            totals += contributions[cell].totals();
         }
         let (taken, visits, doubtful) = Default::default();
-        Room { free, is_tidy, stock, shares, taken, visits, split: Split::new(cells), doubtful, work: 0 }
+        FreeCells { free, is_tidy, totals, contributions, taken, visits, split: Split::new(cells), doubtful, work: 0 }
     }
 
     pub fn free(&self) -> &FixedBitSet {
@@ -55,8 +55,8 @@ impl Room {
         self.free.contains(cell)
     }
 
-    pub fn stock(&self) -> Stock {
-        self.stock
+    pub fn totals(&self) -> Totals {
+        self.totals
     }
 
     /// The number of cells of the path.
@@ -68,10 +68,10 @@ impl Room {
         self.work
     }
 
-    /// Visits the free `cell`, and says whether a goal and the `missing` required cells are still in the room.
+    /// Visits the free `cell`, and says whether a goal and the `missing` required cells can still be reached.
     pub fn enter(&mut self, maze: &Maze, cell: usize, missing: u32) -> bool {
         let behind = self.visits.last().map(|visit| visit.cell as usize);
-        self.visits.push(Visit { cell: cell as u32, taken: self.taken.len() as u32, stock: self.stock });
+        self.visits.push(Visit { cell: cell as u32, taken: self.taken.len() as u32, totals: self.totals });
         self.work += 4;
         self.doubtful.clear();
         if let Some(behind) = behind {
@@ -83,13 +83,13 @@ impl Room {
         }
         self.take(cell);
         self.drop_blind_corridors(maze, cell);
-        self.stock.required == missing && self.stock.doors + self.shares[cell].stock().doors > 0
+        self.totals.required == missing && self.totals.doors + self.contributions[cell].totals().doors > 0
     }
 
-    /// Undoes the latest [`Room::enter`], and tells `on_freed` of each cell that comes back.
+    /// Undoes the latest [`FreeCells::enter`], and tells `on_freed` of each cell that comes back.
     pub fn leave(&mut self, mut on_freed: impl FnMut(usize, &FixedBitSet)) {
         let visit = self.visits.pop().expect("a cell is entered before it is left");
-        self.stock = visit.stock;
+        self.totals = visit.totals;
         for cell in self.taken.drain(visit.taken as usize..).rev() {
             self.free.insert(cell as usize);
             on_freed(cell as usize, &self.free);
@@ -99,7 +99,7 @@ impl Room {
     fn take(&mut self, cell: usize) {
         self.free.remove(cell);
         self.taken.push(cell as u32);
-        self.stock -= self.shares[cell].stock();
+        self.totals -= self.contributions[cell].totals();
     }
 
     /// Gives up what only the doubtful cells lead to, unless it is plain that the rest will not do.
@@ -107,13 +107,13 @@ impl Room {
         let side = self.split.run(maze, &self.free, cell, &self.doubtful, self.is_tidy);
         self.work += self.split.work();
         self.doubtful.retain(|&seed| self.split.is_joined(seed));
-        let mut stock = Stock::default();
-        self.split.cells(side).for_each(|cell| stock += self.shares[cell].stock());
+        let mut totals = Totals::default();
+        self.split.cells(side).for_each(|cell| totals += self.contributions[cell].totals());
         match side {
-            Side::Own => self.stock = stock,
-            Side::Others => self.stock -= stock,
+            Side::Own => self.totals = totals,
+            Side::Others => self.totals -= totals,
         }
-        let will_do = self.stock.doors > 0 && self.stock.required >= missing;
+        let will_do = self.totals.doors > 0 && self.totals.required >= missing;
         if will_do && side == Side::Others {
             for cell in self.split.cells(side) {
                 self.free.remove(cell);

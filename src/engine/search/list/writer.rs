@@ -11,7 +11,7 @@ use crate::maze::path::letter;
 use crate::{Error, Move};
 
 /// One worker's walk and memo, which it keeps from branch to branch.
-pub(super) struct Scribe<B: Board> {
+pub(super) struct BranchWriter<B: Board> {
     walk: Walk<B>,
     guide: Guide,
     memo: Memo<Position<B>>,
@@ -21,10 +21,10 @@ pub(super) struct Scribe<B: Board> {
     letters: Vec<u8>,
 }
 
-impl<B: Board> Scribe<B> {
+impl<B: Board> BranchWriter<B> {
     pub fn new(board: B, guide: Guide, sizes: Sizes) -> Self {
         let memo = Memo::new(sizes.memo_bytes);
-        Scribe { walk: Walk::new(board), guide, memo, sizes, forks: Vec::new(), letters: Vec::new() }
+        BranchWriter { walk: Walk::new(board), guide, memo, sizes, forks: Vec::new(), letters: Vec::new() }
     }
 
     /// Adds the paths that begin with `prefix` to `lines` until it is full or `is_stopped`. Returns those left.

@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use crate::engine::frontier::boundary::{Digit, END, Kind, Slot};
+use crate::engine::frontier::common::weights::Weights;
+use crate::engine::frontier::contract::table::Table;
 use crate::engine::frontier::pattern::Change;
-use crate::engine::frontier::window::Absorption;
+use crate::engine::frontier::window::{Absorption, Window};
 
 /// A weight that a link contributes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,7 +17,7 @@ pub enum Factor {
 }
 
 /// A piece with two slots, with its weights when unused and when used. `None` is zero.
-pub struct Link<'a> {
+pub struct WeightedLink<'a> {
     pub slots: &'a [Slot],
     pub factors: [Option<Factor>; 2],
 }
@@ -76,33 +78,34 @@ impl Term {
 pub struct Sum {
     pub digits: [Digit; 2],
     /// The source whose block it takes over and adds to, if any.
-    pub heir_of: Option<usize>,
+    pub reuses: Option<usize>,
     pub terms: SmallVec<[Term; 3]>,
 }
 
 /// The sums, in an order in which none overwrites a block that a later one reads.
-/// The bits of `present` are the pairs that have a block. Unless it `overwrites`, no heir adds to its block.
-pub fn sums(absorption: &Absorption, link: &Link, present: u16, overwrites: bool) -> Vec<Sum> {
+/// The bits of `present` are the pairs that have a block. With `overwrites`, a sum may be added up in the block of one
+/// of its sources. Without it, a sum reuses such a block only if it has no other term, so no block ever changes.
+pub fn sums(absorption: &Absorption, link: &WeightedLink, present: u16, overwrites: bool) -> Vec<Sum> {
     let mut terms = terms(absorption, link, present);
     let mut sums: Vec<Sum> = Vec::new();
     while let Some(&first) = terms.first() {
-        let unclaimed = |term: &&Term| term.is_plain() && sums.iter().all(|sum| sum.heir_of != Some(term.source));
+        let unclaimed = |term: &&Term| term.is_plain() && sums.iter().all(|sum| sum.reuses != Some(term.source));
         let alone = |term: &&Term| terms.iter().filter(|other| other.target == term.target).count() == 1;
         let last_reader = |term: &&Term| terms.iter().filter(|other| other.source == term.source).count() == 1;
-        let heirs = terms.iter().filter(unclaimed);
-        let heir =
-            heirs.clone().find(alone).or_else(|| heirs.clone().find(last_reader).filter(|_| overwrites)).copied();
-        let never_heir = |term: &&Term| !terms.iter().any(|other| other.target == term.target && other.is_plain());
-        let digits = heir.or_else(|| terms.iter().find(never_heir).copied()).unwrap_or(first).target;
+        let reusable = terms.iter().filter(unclaimed);
+        let reused =
+            reusable.clone().find(alone).or_else(|| reusable.clone().find(last_reader).filter(|_| overwrites)).copied();
+        let never_reuses = |term: &&Term| !terms.iter().any(|other| other.target == term.target && other.is_plain());
+        let digits = reused.or_else(|| terms.iter().find(never_reuses).copied()).unwrap_or(first).target;
 
-        let heir_of = heir.map(|heir| heir.source);
+        let reuses = reused.map(|reused| reused.source);
         let own = terms.extract_if(.., |term| term.target == digits);
-        sums.push(Sum { digits, heir_of, terms: own.filter(|term| Some(term.source) != heir_of).collect() });
+        sums.push(Sum { digits, reuses, terms: own.filter(|term| Some(term.source) != reuses).collect() });
     }
     sums
 }
 
-pub fn terms(absorption: &Absorption, link: &Link, present: u16) -> Vec<Term> {
+pub fn terms(absorption: &Absorption, link: &WeightedLink, present: u16) -> Vec<Term> {
     let across = absorption.old[0].is_some() && absorption.old[1] == Some(0);
     let kinds = absorption.new.map(|new| new.map_or(Kind::Closed, |(slot, _)| slot.kind()));
     let term = |before: [Digit; 2], used: u8| {
@@ -121,4 +124,17 @@ pub fn terms(absorption: &Absorption, link: &Link, present: u16) -> Vec<Term> {
     };
     let sources = (0..9).filter(|source| present >> source & 1 == 1).map(|source| [source / 3, source % 3]);
     sources.flat_map(|before| [term(before, 0), term(before, 1)]).flatten().collect()
+}
+
+/// The states of a piece with two slots when it is unused and when it is used, where it has them.
+pub fn link_states<W: Weights>(piece: &Table<W>) -> [Option<usize>; 2] {
+    let layout = piece.layout();
+    [0, 1].map(|digit| Some(layout.first_state(layout.key(0, digit)? + layout.key(1, digit)?)))
+}
+
+/// The window that the links touch.
+pub fn window_of(boundary: &[Slot], steps: &[WeightedLink]) -> Window {
+    let touches = |junction| steps.iter().flat_map(|step| step.slots).any(|slot| slot.junction == junction);
+    let touched = boundary.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(touches(slot.junction)));
+    Window { boundary: boundary.into(), touched }
 }

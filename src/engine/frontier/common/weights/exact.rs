@@ -21,15 +21,15 @@ pub struct Exact {
 impl Exact {
     pub const COUNT: Exact = Exact { factors: Vec::new() };
 
-    /// With one short factor drawn from `scramble` on so many links, unless it is 0 or they are many.
-    pub fn evenly_inflated(scramble: u64, links: usize) -> Exact {
-        let factor = Exact::inflated(scramble, 12).factors.into_iter().filter(|it| it.bit_len() <= 128).max();
+    /// With one short factor drawn from `test_seed` on so many links, unless it is 0 or they are many.
+    pub fn evenly_inflated(test_seed: u64, links: usize) -> Exact {
+        let factor = Exact::inflated(test_seed, 12).factors.into_iter().filter(|it| it.bit_len() <= 128).max();
         Exact { factors: factor.filter(|_| links <= 100).map_or(Vec::new(), |factor| vec![factor; links]) }
     }
 
-    /// With factors drawn from `scramble`, unless it is 0.
-    pub fn inflated(scramble: u64, links: usize) -> Exact {
-        let mut random = Random::new(scramble);
+    /// With factors drawn from `test_seed`, unless it is 0.
+    pub fn inflated(test_seed: u64, links: usize) -> Exact {
+        let mut random = Random::new(test_seed);
         let factor = |_| {
             let limbs = [1, 1, 2, 7, 70][random.below(5)];
             match random.below(12) {
@@ -40,7 +40,7 @@ impl Exact {
                 _ => UBig::ONE,
             }
         };
-        Exact { factors: (0..if scramble == 0 { 0 } else { links.min(64) }).map(factor).collect() }
+        Exact { factors: (0..if test_seed == 0 { 0 } else { links.min(64) }).map(factor).collect() }
     }
 
     /// The weight of one path, if so many links go into the last table.

@@ -1,9 +1,15 @@
-//! Asks for the next batch's blocks while this batch is being added, so that memory and arithmetic overlap.
+//! A worker's scratch table. The next batch is prefetched while this one is added, so memory and arithmetic overlap.
 //! The blocks are short and scattered, so the processor cannot foresee them.
 
 use std::ops::Range;
 
-use crate::engine::frontier::contract::vectors::request;
+use crate::engine::frontier::common::vectors::{Pages, request};
+
+#[derive(Default)]
+pub struct Scratch {
+    pub pages: Pages,
+    pub prefetch: Prefetch,
+}
 
 const LINE: usize = 64;
 

@@ -1,0 +1,8 @@
+//! What tables of any kind need. Nothing here knows of boundaries or patterns, or that a maze is planar.
+
+pub mod shared;
+pub mod storage;
+pub mod tasks;
+pub mod tree;
+pub mod vectors;
+pub mod weights;
