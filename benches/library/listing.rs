@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::ops::ControlFlow;
 
 use criterion::{Criterion, Throughput};
-use ratmaze::Engine;
+use ratmaze::{Engine, Maze};
 
 use crate::harness::{Group, options};
 use crate::mazes::Case;
@@ -24,24 +24,24 @@ pub fn list(criterion: &mut Criterion) {
         group.0.throughput(Throughput::Elements(case.expected_paths()));
         group.measure(
             format!("{}/threads-{threads}", case.name),
-            || sum_over_listing(case, threads, |lines| black_box(lines).len() as u64),
+            || sum_over_listing(case.maze(), threads, |lines| black_box(lines).len() as u64),
             // Counting lines costs about as much as making them, so it has a run of its own.
-            |_| assert_eq!(sum_over_listing(case, threads, count_lines), case.expected_paths()),
+            |_| assert_eq!(sum_over_listing(case.maze(), threads, count_lines), case.expected_paths()),
         );
     }
 }
 
-fn sum_over_listing(case: &Case, threads: usize, term: fn(&[u8]) -> u64) -> u64 {
+pub fn sum_over_listing(maze: &Maze, threads: usize, term: fn(&[u8]) -> u64) -> u64 {
     let mut sum = 0;
     let sink = |lines: &[u8]| {
         sum += term(lines);
         ControlFlow::Continue(())
     };
-    ratmaze::list(case.maze(), &options(Engine::Auto, threads), &Default::default(), sink).unwrap();
+    ratmaze::list(maze, &options(Engine::Auto, threads), &Default::default(), sink).unwrap();
     sum
 }
 
-fn count_lines(text: &[u8]) -> u64 {
+pub fn count_lines(text: &[u8]) -> u64 {
     // Sums that fit a byte vectorise well.
     text.chunks(128).map(|chunk| u64::from(chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>())).sum()
 }

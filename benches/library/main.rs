@@ -11,6 +11,7 @@ mod mazes;
 mod oracle;
 mod preparing;
 mod rivals;
+mod stepping;
 
 use std::time::Duration;
 
@@ -39,6 +40,8 @@ fn main() {
         listing::list,
         finding::first,
         finding::shortest,
+        stepping::cheapest,
+        stepping::king,
     ] {
         bench(&mut criterion);
     }

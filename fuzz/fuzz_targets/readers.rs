@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use png::{BitDepth, ColorType};
-use ratmaze::{Cell, End, Error, Format, Maze, Move, ReadOptions, Scale};
+use ratmaze::{Cells, Cell, End, Error, Format, Maze, Move, ReadOptions, Scale};
 use ratmaze_fuzz::grids::to_maze;
 use ratmaze_fuzz::oracle::{Grid, Place};
 use ratmaze_fuzz::render::{self, Pen};
@@ -51,13 +51,15 @@ fn choose_options(choices: &mut Choices) -> ReadOptions {
             .pick(&[None, None, None, Some("1"), Some("#"), Some("-1"), Some("X"), Some("|"), Some("light")])
             .map(String::from)
     };
-    let (wall, start, goal) = (symbol(), symbol(), symbol());
+    let (wall, start, goal, portal) = (symbol(), symbol(), symbol(), symbol());
     ReadOptions {
         walls: wall.into_iter().collect(),
         start: start.map(End::Symbol),
         goals: goal.into_iter().map(End::Symbol).collect(),
         scale: Scale::new(choices.below(3), 1 + choices.below(3)),
         format: Format::ALL.get(usize::from(choices.byte()).wrapping_sub(1)).copied(),
+        cells: choices.pick(&[None, None, None, Some(Cells::Arrows), Some(Cells::Jumps), Some(Cells::Costs)]),
+        portals: portal.filter(|_| choices.below(4) == 3).into_iter().collect(),
     }
 }
 
@@ -155,7 +157,7 @@ fn check_round_trip(grid: &Grid, format: Format, style: Style) -> Vec<u8> {
         scale: Some(Scale::ONE),
         start: Some(maze.start().into()),
         goals: maze.goals().map(End::Cell).collect(),
-        format: None,
+        ..ReadOptions::default()
     };
     assert_eq!(read(&file, &settled), Ok((maze, format)), "a round trip with the ends given");
 

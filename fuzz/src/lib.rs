@@ -9,6 +9,8 @@ pub mod options;
 #[path = "../../tests/oracle/mod.rs"]
 pub mod oracle;
 pub mod render;
+#[path = "../../tests/suite/stepped_cases.rs"]
+pub mod stepped_cases;
 
 pub use choices::Choices;
 

@@ -5,8 +5,8 @@
 12
 """
 
-from ._arguments import Cell, Keywords
+from ._arguments import Cell, Keywords, StepKeywords
 from ._drawing import Drawing
 from ._maze import Estimate, Maze
 
-__all__ = ["Cell", "Drawing", "Estimate", "Keywords", "Maze"]
+__all__ = ["Cell", "Drawing", "Estimate", "Keywords", "Maze", "StepKeywords"]

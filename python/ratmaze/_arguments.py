@@ -28,32 +28,75 @@ class Keywords(TypedDict, total=False):
     via: Sequence[int] | Iterable[Sequence[int]] | None
     """A cell or several that a path must visit, in any order."""
     moves: str | None
-    """The moves that a path may make, such as "DR"."""
+    """The moves that a path may make, such as "DR", or a kind of moves in place of the maze's, such as "king"."""
+    shortest: bool
+    """Whether only the paths of least cost count."""
     threads: int | None
     """By default one a core."""
     memory: int | None
     """Bytes. By default most of what is available."""
 
 
+class StepKeywords(TypedDict, total=False):
+    """What a maze takes when it is made: how a path gets from cell to cell, and what that costs."""
+
+    moves: str | None
+    """Either "king", "octile" or "knight"; or some of the four moves, such as "DR"; or both, as in "king,DR"."""
+    wrap: str | None
+    """Either "rows", "columns" or "both": the sides that are joined."""
+    portal: Symbol | Iterable[Any] | None
+    """A pair of cells that are one move apart, or a symbol that marks both; or a list of those."""
+    cells: str | None
+    """Either "arrows", "jumps" or "costs": what the symbols say besides wall and floor."""
+    turn_cost: int | None
+    """What each change of direction adds to the cost of a path."""
+
+
+def portals(value: Any) -> tuple[list[Any], list[tuple[Cell, Cell]]]:
+    """The symbols in `value`, and its pairs of cells."""
+    items = [] if value is None else list(value) if is_collection(value) else [value]
+    items = [list(item) if is_collection(item) else item for item in items]
+    if items and all(isinstance(item, list) and not any(map(is_collection, item)) for item in items):
+        items = [items]
+    pairs = [item for item in items if isinstance(item, list)]
+    if any(len(pair) != 2 for pair in pairs):
+        raise ValueError("a portal is two cells, such as ((1, 2), (7, 8)), or a symbol")
+    symbols = [item for item in items if not isinstance(item, list)]
+    return symbols, [(cell("portal", one), cell("portal", other)) for one, other in pairs]
+
+
 def question(maze: _ratmaze.Maze, keywords: Keywords) -> tuple[_ratmaze.Maze, Budget]:
     """`maze` under the rules among `keywords`, and the threads and memory among them."""
-    for name in keywords:
-        if name not in Keywords.__optional_keys__:
-            raise TypeError(f"unexpected keyword argument {name!r}; there are {', '.join(Keywords.__annotations__)}")
+    refuse_unknown(keywords, Keywords.__annotations__)
     least = optional_whole("min_length", keywords.get("min_length")) or 0
     most = optional_whole("max_length", keywords.get("max_length"))
     if most is not None and least > most:
-        raise ValueError(f"min_length, {least}, is above max_length, {most}")
-    cover, moves, via = keywords.get("cover", False), keywords.get("moves"), keywords.get("via")
-    if cover not in (False, True):
-        raise TypeError(f"cover must be True or False, not {cover!r}")
-    if not isinstance(moves, str | None):
-        raise TypeError(f'moves must be a string such as "DR", not {type(moves).__name__}')
+        raise ValueError(f"min_length, {least}, is greater than max_length, {most}")
+    cover, shortest = flag("cover", keywords.get("cover", False)), flag("shortest", keywords.get("shortest", False))
+    moves, via = optional_text("moves", keywords.get("moves"), "DR"), keywords.get("via")
     stops = [] if via is None else [cell("via", stop) for stop in one_or_many(via)]
-    if least or most is not None or cover or stops or moves is not None:
-        maze = maze.with_rules(least, most, bool(cover), stops, "DLRU" if moves is None else moves)
+    if least or most is not None or cover or stops or moves is not None or shortest:
+        maze = maze.with_rules(least, most, cover, stops, moves, shortest)
     threads = optional_whole("threads", keywords.get("threads"), 1, MOST_THREADS)
     return maze, (threads, optional_whole("memory", keywords.get("memory")))
+
+
+def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise TypeError(f"unexpected keyword argument {name!r}; there are {', '.join(known)}")
+
+
+def flag(name: str, value: object) -> bool:
+    if value not in (False, True):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def optional_text(name: str, value: object, example: str) -> str | None:
+    if not isinstance(value, str | None):
+        raise TypeError(f'{name} must be a string such as "{example}", not {type(value).__name__}')
+    return value
 
 
 def whole(name: str, value: object, least: int = 0, most: int = 2**64 - 1) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self, Unpack
 
 from . import _arguments
-from ._arguments import Cell, Keywords, Place, Symbol, question
+from ._arguments import Cell, Keywords, Place, StepKeywords, Symbol, question
 from ._drawing import Drawing
 from ._reading import read_grid
 
@@ -29,13 +29,15 @@ class Estimate:
 class Maze:
     """A grid maze with a start and one or more goals. It never changes, so threads may share it.
 
-    A path is a string of the moves D, L, R and U. It visits no cell twice, and ends at the first goal that it enters.
+    A path is a string of the moves D, L, R and U, in which any other step is the cell that it lands on: "DR[4,2]R".
+    It visits no cell twice, and ends at the first goal that it enters.
 
     Every question takes these keywords:
         min_length, max_length: Only paths with at least, or at most, so many moves.
         cover: Only paths that visit every open cell.
         via: Only paths that visit this cell, or all of these.
-        moves: Only paths of these moves, such as "DR".
+        moves: Only paths of these moves, such as "DR". A kind such as "king" takes the place of the maze's.
+        shortest: Only the paths of least cost.
         threads: By default one a core.
         memory: The bytes that it may use, past which it raises MemoryError. By default most of what is available.
     """
@@ -49,6 +51,7 @@ class Maze:
         *,
         format: str | None = None,
         scale: int | tuple[int, int] | None = None,
+        **steps: Unpack[StepKeywords],
     ) -> None:
         """Takes a copy of `grid`, in which 1 is open and 0 is a wall. Raises ValueError if it is no maze.
 
@@ -60,8 +63,13 @@ class Maze:
             wall: The symbol or symbols of the walls. Every other symbol is then open.
             format: The format of text or bytes, in place of the detected one.
             scale: The pixels or characters to a cell of an enlarged maze, as a number or (height, width).
+            moves: "king", "octile" or "knight"; or only some of the four moves, such as "DR"; or "king,DR".
+            wrap: "rows", "columns" or "both": the sides that are joined.
+            portal: A pair of cells that are one move apart, or a symbol that marks both; or a list of those.
+            cells: "arrows", "jumps" or "costs": what the symbols say besides wall and floor.
+            turn_cost: What each change of direction adds to the cost of a path.
         """
-        self._maze, bad_ends = read_grid(grid, start, goal, wall, format, scale)
+        self._maze, bad_ends = read_grid(grid, start, goal, wall, format, scale, steps)
         if bad_ends is not None:
             raise bad_ends
 
@@ -72,9 +80,10 @@ class Maze:
         *,
         format: str | None = None,
         scale: int | tuple[int, int] | None = None,
+        **steps: Unpack[StepKeywords],
     ) -> Drawing:
         """A picture of `grid` that needs no start and no goal, so as to choose them. The arguments are as in `Maze`."""
-        return Drawing(read_grid(grid, None, None, wall, format, scale)[0], None, None)
+        return Drawing(read_grid(grid, None, None, wall, format, scale, steps)[0], None, None)
 
     @classmethod
     def read(
@@ -86,9 +95,10 @@ class Maze:
         *,
         format: str | None = None,
         scale: int | tuple[int, int] | None = None,
+        **steps: Unpack[StepKeywords],
     ) -> Self:
         """Reads a file of text or a picture. The other arguments are those of `Maze`."""
-        return cls(Path(path).read_bytes(), start, goal, wall, format=format, scale=scale)
+        return cls(Path(path).read_bytes(), start, goal, wall, format=format, scale=scale, **steps)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -110,26 +120,27 @@ class Maze:
         maze, budget = question(self._maze, keywords)
         return maze.count(budget)
 
-    def paths(self, **keywords: Unpack[Keywords]) -> Iterator[str]:
-        """Every path, in alphabetical order. The search runs a bounded way ahead, until the iterator is dropped.
+    def paths(self, *, shortest_first: bool = False, **keywords: Unpack[Keywords]) -> Iterator[str]:
+        """Every path in order, or with `shortest_first` by cost and then in order.
 
+        The search runs a bounded way ahead, until the iterator is dropped.
         `threads` is 1 by default here, as one thread mostly finds paths faster than Python can take them.
         """
         maze, (threads, memory) = question(self._maze, keywords)
-        return maze.paths((threads or 1, memory))
+        return maze.paths((threads or 1, memory), _arguments.flag("shortest_first", shortest_first))
 
     def first(self, **keywords: Unpack[Keywords]) -> str | None:
-        """The first path in alphabetical order, or None if there is none."""
+        """The first path in order, or None if there is none."""
         maze, budget = question(self._maze, keywords)
         return maze.first(budget)
 
     def shortest(self, **keywords: Unpack[Keywords]) -> str | None:
-        """A path with the fewest moves, or None if there is none."""
+        """A path of the least cost, which by default is the number of moves, or None if there is none."""
         maze, budget = question(self._maze, keywords)
         return maze.shortest(budget)
 
     def longest(self, **keywords: Unpack[Keywords]) -> str | None:
-        """A path with the most moves, or None if there is none."""
+        """A path of the greatest cost, or None if there is none."""
         maze, budget = question(self._maze, keywords)
         return maze.longest(budget)
 
@@ -174,6 +185,17 @@ class Maze:
     def cells(self, path: str) -> list[Cell]:
         """The start, then the cell after each move. Raises ValueError if `path` cannot be walked in this maze."""
         return self._maze.cells(path)
+
+    def cost(self, path: str) -> int | float:
+        """The sum of the costs of the steps and turns of `path`. Raises ValueError if it cannot be walked."""
+        decimal = self._maze.cost(path)
+        return int(decimal) if decimal.isdigit() else float(decimal)
+
+    def scenario(self, path: str | os.PathLike[str], **keywords: Unpack[Keywords]) -> list[str | None]:
+        """A shortest path, or None, for each query of a Moving AI .scen file. `moves` is "octile" by default."""
+        keywords.setdefault("moves", "octile")
+        maze, budget = question(self._maze, keywords)
+        return maze.scenario(budget, Path(path).read_bytes())
 
     def draw(self, path: str | None = None, heat: Iterable[Iterable[float]] | None = None) -> Drawing:
         """A picture of the maze, with a path on top and the colours of a `heat()` below if they are given."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import _arguments, _grid, _ratmaze
-from ._arguments import Cell, Place, Symbol
+from ._arguments import Cell, Place, StepKeywords, Symbol
 
 
 def read_grid(
@@ -16,8 +16,10 @@ def read_grid(
     wall: Symbol | Iterable[Symbol] | None,
     format: str | None,
     scale: int | tuple[int, int] | None,
+    steps: StepKeywords,
 ) -> tuple[_ratmaze.Maze, ValueError | None]:
     """The maze, and what is wrong with its ends, if anything."""
+    _arguments.refuse_unknown(steps, StepKeywords.__annotations__)
     if isinstance(grid, os.PathLike):
         raise TypeError("grid is a path; read a file with Maze.read")
     spellings, is_file = _grid.Spellings(), isinstance(grid, str | bytes)
@@ -41,6 +43,13 @@ def read_grid(
     begin = None if start is None else place("start", start)
     sides = scale if isinstance(scale, tuple | list) else [scale]
     size = None if scale is None else "x".join(str(_arguments.whole("scale", side, 1)) for side in sides)
+    portal_symbols, portals = _arguments.portals(steps.get("portal"))
+    reading: dict[str, str | list[str] | None] = {
+        "format": _arguments.optional_text("format", format, "matrix"),
+        "scale": size,
+        "cells": _arguments.optional_text("cells", steps.get("cells"), "costs"),
+        "portals": [spellings.symbol_for("portal", each) for each in portal_symbols],
+    }
 
     def reworded(error: ValueError) -> ValueError:
         if not is_file:
@@ -50,7 +59,12 @@ def read_grid(
         return error
 
     try:
-        maze, bad_ends = _ratmaze.Maze.read(data, begin, goals, walls, format, size)
+        maze, bad_ends = _ratmaze.Maze.read(data, begin, goals, walls, reading)
     except ValueError as error:
         raise reworded(error) from None
+    moves = _arguments.optional_text("moves", steps.get("moves"), "king")
+    wrap = _arguments.optional_text("wrap", steps.get("wrap"), "both")
+    turn_cost = _arguments.optional_whole("turn_cost", steps.get("turn_cost"), 0, 2**32 - 1) or 0
+    if moves is not None or wrap is not None or portals or turn_cost:
+        maze = maze.with_steps(moves, wrap, portals, turn_cost)
     return maze, None if bad_ends is None else reworded(bad_ends)

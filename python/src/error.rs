@@ -2,7 +2,16 @@
 
 use pyo3::PyErr;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
-use ratmaze::Error;
+use ratmaze::{Cells, Error};
+
+/// For an [`Error::UnknownSymbol`] in a grid that can be read with these kinds of cells.
+pub fn unknown_symbol(error: Error, fitting: &[Cells]) -> PyErr {
+    if fitting.is_empty() {
+        return exception(error);
+    }
+    let kinds: Vec<String> = fitting.iter().map(|kind| format!("cells='{kind}'")).collect();
+    PyValueError::new_err(format!("{error}; give {}, or name the walls with wall= to make it plain floor", kinds.join(" or ")))
+}
 
 pub fn exception(error: Error) -> PyErr {
     let advice = match &error {

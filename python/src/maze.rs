@@ -6,9 +6,9 @@ use std::time::Duration;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt};
-use ratmaze::{Cell, Effort, End, Error, Options, Path, Picture, ReadOptions, Rules, UBig};
+use ratmaze::{Cell, Cells, Effort, End, Error, Move, Moves, Options, Path, Picture, ReadOptions, Rules, Steps, UBig};
 
-use crate::error::exception;
+use crate::error::{exception, unknown_symbol};
 use crate::paths::Paths;
 use crate::wait::{self, Budget, interruptibly};
 
@@ -36,10 +36,23 @@ impl From<Place> for End {
     }
 }
 
+/// How to read a file, besides its ends and its walls.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Reading {
+    format: Option<String>,
+    scale: Option<String>,
+    cells: Option<String>,
+    portals: Vec<String>,
+}
+
 #[pyclass(frozen, module = "ratmaze._ratmaze")]
 pub struct Maze {
     maze: ratmaze::Maze,
-    has_rules: bool,
+    /// Whether even one path may take long to find.
+    is_slow: bool,
+    /// The moves that it was made with, which a question keeps unless it names others.
+    letters: Option<Vec<Move>>,
     has_ends: bool,
 }
 
@@ -53,18 +66,33 @@ impl Maze {
         start: Option<Place>,
         goals: Vec<Place>,
         walls: Vec<String>,
-        format: Option<&str>,
-        scale: Option<&str>,
+        reading: Reading,
     ) -> PyResult<(Maze, Option<PyErr>)> {
         let options = ReadOptions {
-            format: format.map(str::parse).transpose().map_err(exception)?,
-            scale: scale.map(str::parse).transpose().map_err(exception)?,
+            format: reading.format.as_deref().map(str::parse).transpose().map_err(exception)?,
+            scale: reading.scale.as_deref().map(str::parse).transpose().map_err(exception)?,
+            cells: reading.cells.as_deref().map(str::parse).transpose().map_err(exception)?,
+            portals: reading.portals,
             walls,
             start: start.map(End::from),
             goals: goals.into_iter().map(End::from).collect(),
         };
-        let (reading, bad_ends) = py.detach(|| ratmaze::read_walls(data, &options)).map_err(exception)?;
-        Ok((Maze { maze: reading.maze, has_rules: false, has_ends: bad_ends.is_none() }, bad_ends.map(exception)))
+        let failure = |error| match error {
+            Error::UnknownSymbol { .. } if options.cells.is_none() => unknown_symbol(error, &Cells::fitting(data, &options)),
+            _ => exception(error),
+        };
+        let (reading, bad_ends) = py.detach(|| ratmaze::read_walls(data, &options)).map_err(failure)?;
+        let maze = Maze { maze: reading.maze, is_slow: options.cells.is_some(), letters: None, has_ends: bad_ends.is_none() };
+        Ok((maze, bad_ends.map(exception)))
+    }
+
+    fn with_steps(&self, moves: Option<&str>, wrap: Option<&str>, portals: Vec<[Pair; 2]>, turn_cost: u32) -> PyResult<Maze> {
+        let (kind, letters) = parse_moves(moves)?;
+        let (mut maze, mut steps) = (self.maze.clone(), self.maze.steps().clone());
+        steps.portals.extend(portals.into_iter().map(|ends| ends.map(cell)));
+        let wrap = wrap.map(str::parse).transpose().map_err(exception)?.unwrap_or_default();
+        maze.set_steps(&Steps { moves: kind.unwrap_or_default(), wrap, turn_cost, ..steps }).map_err(exception)?;
+        Maze { maze, letters, ..*self }.with_rules(0, None, false, Vec::new(), None, false)
     }
 
     fn with_rules(
@@ -73,15 +101,17 @@ impl Maze {
         max_length: Option<usize>,
         cover: bool,
         via: Vec<Pair>,
-        moves: &str,
+        moves: Option<&str>,
+        shortest: bool,
     ) -> PyResult<Maze> {
-        let moves = moves.parse::<Path>().ok().filter(|letters| !letters.is_empty());
-        let moves = moves.ok_or_else(|| PyValueError::new_err("moves must be one or more of D, L, R and U"))?;
-        let via = via.into_iter().map(|(row, col)| Cell::new(row, col)).collect();
-        let mut maze = self.maze.clone();
-        maze.set_rules(&Rules { min_length, max_length, cover, via, moves: moves.moves().into() })
-            .map_err(exception)?;
-        Ok(Maze { maze, has_rules: true, ..*self })
+        let ((kind, letters), mut maze) = (parse_moves(moves)?, self.maze.clone());
+        if let Some(moves) = kind {
+            maze.set_steps(&Steps { moves, ..maze.steps().clone() }).map_err(exception)?;
+        }
+        let letters = letters.or_else(|| self.letters.clone());
+        let (via, moves) = (via.into_iter().map(cell).collect(), letters.clone().unwrap_or(Rules::default().moves));
+        maze.set_rules(&Rules { min_length, max_length, cover, via, moves, shortest }).map_err(exception)?;
+        Ok(Maze { maze, is_slow: true, letters, ..*self })
     }
 
     fn shape(&self) -> Pair {
@@ -97,10 +127,25 @@ impl Maze {
     }
 
     fn cells(&self, path: &str) -> PyResult<Vec<Pair>> {
-        let path: Path = path.parse().map_err(exception)?;
-        // Laying a path on a picture is how the library checks it against the walls.
-        Picture::new(&self.maze).with_path(&path).map_err(exception)?;
-        Ok(path.cells(self.maze.start()).map(pair).collect())
+        let cells = path.parse().and_then(|path| self.maze.walk(&path)).map_err(exception)?;
+        Ok(cells.into_iter().map(pair).collect())
+    }
+
+    /// In decimal, which is exact for a whole number of any size.
+    fn cost(&self, path: &str) -> PyResult<String> {
+        path.parse().and_then(|path| self.maze.cost(&path)).map(|cost| cost.to_string()).map_err(exception)
+    }
+
+    fn scenario(&self, py: Python<'_>, budget: Budget, data: &[u8]) -> PyResult<Vec<Option<String>>> {
+        interruptibly(py, budget, |options| {
+            let mut maze = self.maze.clone();
+            let answer = |[start, goal]: [Cell; 2]| {
+                maze.set_start(start)?;
+                maze.set_goals([goal])?;
+                Ok(ratmaze::shortest(&maze, options)?.map(|path| path.to_string()))
+            };
+            ratmaze::read_scenario(data, &self.maze)?.into_iter().map(answer).collect()
+        })
     }
 
     fn count<'py>(&self, py: Python<'py>, budget: Budget) -> PyResult<Int<'py>> {
@@ -117,8 +162,8 @@ impl Maze {
         int(py, &count?)
     }
 
-    fn paths(&self, budget: Budget) -> Paths {
-        Paths::new(self.maze.clone(), budget)
+    fn paths(&self, budget: Budget, shortest_first: bool) -> Paths {
+        Paths::new(self.maze.clone(), budget, shortest_first)
     }
 
     fn first(&self, py: Python<'_>, budget: Budget) -> PyResult<Option<String>> {
@@ -198,7 +243,7 @@ impl Maze {
         search: fn(&ratmaze::Maze, &Options) -> Result<Option<Path>, Error>,
     ) -> PyResult<Option<String>> {
         let work = |options: &Options| Ok(search(&self.maze, options)?.map(|path| path.to_string()));
-        if self.has_rules || self.maze.height() * self.maze.width() > QUICK_CELLS {
+        if self.is_slow || self.maze.height() * self.maze.width() > QUICK_CELLS {
             return interruptibly(py, budget, work);
         }
         py.detach(|| work(&wait::options(budget))).map_err(exception)
@@ -217,6 +262,14 @@ impl Maze {
         }
         Ok(picture)
     }
+}
+
+fn parse_moves(moves: Option<&str>) -> PyResult<(Option<Moves>, Option<Vec<Move>>)> {
+    moves.map_or(Ok((None, None)), Moves::parse).map_err(|error| PyValueError::new_err(format!("moves: {error}")))
+}
+
+fn cell((row, col): Pair) -> Cell {
+    Cell::new(row, col)
 }
 
 fn pair(cell: Cell) -> Pair {

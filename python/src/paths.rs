@@ -26,7 +26,8 @@ pub struct Paths {
 }
 
 enum State {
-    Waiting(Box<(Maze, Options)>),
+    /// With whether the order is by cost.
+    Waiting(Box<(Maze, Options)>, bool),
     /// The lock is never taken: it only lets Python share the object between threads.
     Running(Mutex<Receiver<Batch>>),
     Finished,
@@ -35,16 +36,16 @@ enum State {
 }
 
 impl Paths {
-    pub fn new(maze: Maze, budget: Budget) -> Paths {
+    pub fn new(maze: Maze, budget: Budget, shortest_first: bool) -> Paths {
         let options = wait::options(budget);
         let monitor = options.monitor.clone();
-        Paths { state: State::Waiting(Box::new((maze, options))), monitor, lines: String::new(), taken: 0 }
+        Paths { state: State::Waiting(Box::new((maze, options)), shortest_first), monitor, lines: String::new(), taken: 0 }
     }
 
     fn next_batch(&mut self, py: Python<'_>) -> PyResult<Option<String>> {
         let stopped = || PyRuntimeError::new_err("this iterator was stopped before its end; call paths() again");
         let mut receiver = match std::mem::replace(&mut self.state, State::Stopped) {
-            State::Waiting(task) => Mutex::new(start(task.0, task.1)?),
+            State::Waiting(task, shortest_first) => Mutex::new(start(task.0, task.1, shortest_first)?),
             State::Running(receiver) => receiver,
             State::Finished => {
                 self.state = State::Finished;
@@ -61,11 +62,12 @@ impl Paths {
     }
 }
 
-fn start(maze: Maze, options: Options) -> PyResult<Receiver<Batch>> {
+fn start(maze: Maze, options: Options, shortest_first: bool) -> PyResult<Receiver<Batch>> {
     let (sender, receiver) = mpsc::sync_channel(2);
     wait::worker()
         .spawn(move || {
-            let end = ratmaze::list(&maze, &options, &Span::default(), |lines| {
+            let list = if shortest_first { ratmaze::list_shortest_first } else { ratmaze::list };
+            let end = list(&maze, &options, &Span::default(), |lines: &[u8]| {
                 let lines = str::from_utf8(lines).expect("paths are ASCII").to_owned();
                 sender.send(Ok(Some(lines))).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             });

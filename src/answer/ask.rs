@@ -1,14 +1,18 @@
-//! The questions that no search answers. They always prune.
+//! The questions about all paths at once, besides their count.
 
 use std::ops::ControlFlow;
 
 use dashu_int::UBig;
 
-use crate::answer::count::{count_in, difference};
-use crate::answer::{choose, shares};
+use super::choose::Answerable;
+use super::count::{count_in, difference};
+use super::pose::pose;
+use super::shares;
+use super::solve::solve;
 use crate::control::memory::Memory;
-use crate::engine::solver::{Question, Solver};
-use crate::prune::{Prepared, Ready, prepare};
+use crate::engine::solver::Question;
+use crate::graph::Graph;
+use crate::problem::{Problem, with_graph};
 use crate::{Engine, Error, Maze, Options, Path};
 
 /// Each length that some path has, ascending, with the number of such paths.
@@ -19,11 +23,10 @@ use crate::{Engine, Error, Maze, Options, Path};
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn lengths(maze: &Maze, options: &Options) -> Result<Vec<(usize, UBig)>, Error> {
-    ask(maze, options, options.memory(), Question::Lengths, || vec![(0, UBig::ONE)], |_, solver| solver.lengths())
-}
-
-pub(crate) fn extreme(maze: &Maze, options: &Options, question: Question) -> Result<Option<Path>, Error> {
-    ask(maze, options, options.memory(), question, || Some(Path::default()), |_, solver| solver.extreme())
+    let (problem, memory) = pose(maze, options)?;
+    with_graph!(problem, graph => {
+        solve(graph, options, memory, Question::Lengths, || vec![(0, UBig::ONE)], |_, solver| solver.lengths())
+    })
 }
 
 /// Gives `sink` `count` paths, until it breaks, or none if the maze has none. Each is drawn independently, and every
@@ -38,6 +41,7 @@ pub fn sample(
     if count == 0 {
         return Ok(());
     }
+    let (problem, memory) = pose(maze, options)?;
     // If most paths are long enough, the others can be drawn and passed over.
     let counting = Options {
         engine: Engine::Auto,
@@ -47,13 +51,14 @@ pub fn sample(
         ..options.clone()
     };
     if options.tuning().unfolds.is_none()
-        && let Some(([all, short], memory)) = difference(maze, options.memory())?
+        && let Problem::Grid(grid) = &problem
+        && let Some(([all, short], memory)) = difference(grid, memory)?
         && let too_short = count_in(&short, &counting, memory)?
         && count_in(&all, &counting, memory)? > too_short << 1
     {
         let mut left = count;
         let mut keep_long = |path: Path| {
-            if path.len() >= maze.demands.min_length {
+            if path.len() >= grid.demands.min_length {
                 sink(path)?;
                 left -= 1;
             }
@@ -61,11 +66,11 @@ pub fn sample(
         };
         return draw(&all, options, memory, u64::MAX, seed, &mut keep_long);
     }
-    draw(maze, options, options.memory(), count, seed, &mut sink)
+    with_graph!(problem, graph => draw(graph, options, memory, count, seed, &mut sink))
 }
 
 fn draw(
-    maze: &Maze,
+    maze: &impl Answerable,
     options: &Options,
     memory: Memory,
     count: u64,
@@ -73,7 +78,7 @@ fn draw(
     sink: &mut (dyn FnMut(Path) -> ControlFlow<()> + Send),
 ) -> Result<(), Error> {
     let mut is_empty_path = false;
-    ask(
+    solve(
         maze,
         options,
         memory,
@@ -97,25 +102,8 @@ fn draw(
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn heat(maze: &Maze, options: &Options) -> Result<Option<Vec<f64>>, Error> {
-    let only_start = || Some((0..maze.cells.len()).map(|cell| f64::from(cell == maze.start)).collect());
-    let memory = options.memory();
-    memory.with(maze.bytes() + (maze.cells.len() * size_of::<f64>()) as f64)?;
-    ask(maze, options, memory, Question::Heat, only_start, shares::of_all_paths)
-}
-
-/// With no path the answer is the default one.
-fn ask<T: Default + Send>(
-    maze: &Maze,
-    options: &Options,
-    memory: Memory,
-    question: Question,
-    of_empty_path: impl FnOnce() -> T,
-    answer: impl FnOnce(&Ready, &dyn Solver) -> Result<T, Error> + Send,
-) -> Result<T, Error> {
-    options.monitor.check()?;
-    match prepare(maze, true, memory)? {
-        Prepared::NoPath(_) => Ok(T::default()),
-        Prepared::EmptyPath => Ok(of_empty_path()),
-        Prepared::Ready(ready) => options.in_pool(|| answer(&ready, &*choose::announced(&ready, question, options)?)),
-    }
+    let ((problem, memory), grid) = (pose(maze, options)?, &maze.grid);
+    let only_start = || Some((0..grid.area()).map(|cell| f64::from(cell == grid.start)).collect());
+    memory.with(grid.bytes() + (grid.area() * size_of::<f64>()) as f64)?;
+    with_graph!(problem, graph => solve(graph, options, memory, Question::Heat, only_start, shares::of_all_paths))
 }

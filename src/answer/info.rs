@@ -1,14 +1,15 @@
 //! What a count would do and cost.
 
-use crate::answer::choose;
-use crate::answer::count::{difference, engine};
+use super::choose::{Answerable, Choice, choose_for_count};
+use super::count::difference;
+use super::pose::{pose, why_no_path};
 use crate::control::memory::Memory;
 use crate::engine::frontier::Plan;
 use crate::engine::search;
-use crate::engine::solver::{Forecast, Question, Request, Solver};
+use crate::engine::solver::{Forecast, Method, Question, Request, Solver};
 use crate::numbers::residue::SPARE_BITS;
-use crate::prune::ceiling;
-use crate::prune::{Prepared, prepare};
+use crate::problem::with_graph;
+use crate::prune::{Prepared, ceiling, prepare};
 use crate::{Engine, Error, Maze, NoPath, Options};
 
 /// Nanoseconds of counted work for planning.
@@ -20,11 +21,14 @@ const PREPARATION: f64 = 1e9;
 pub struct Info {
     /// Why there is no path, if there is none.
     pub no_path: Option<NoPath>,
-    /// The open cells that pruning leaves: those on some path. All of them, if pruning is off.
+    /// The open cells that pruning leaves: those on some path, and with other [`Steps`](crate::Steps) perhaps
+    /// more. All of them, if pruning is off.
     pub kept_cells: usize,
-    /// The engine that would count; never [`Engine::Auto`]. `None` if there is no path or the start is a goal.
+    /// The engine that would count. `None` if there is no path or the start is a goal.
+    pub method: Option<Method>,
+    /// The [`Options::engine`] that selects that method; never [`Engine::Auto`].
     pub engine: Option<Engine>,
-    /// The cost of the count, which only the frontier engine can foresee.
+    /// The cost of the count, which a search cannot foresee.
     pub forecast: Option<Forecast>,
     /// Bytes that the count may use.
     pub memory_limit: u64,
@@ -37,47 +41,61 @@ pub struct Info {
 pub fn info(maze: &Maze, options: &Options) -> Result<Info, Error> {
     let options = &Options { memory: Some(options.memory_limit()), ..options.clone() };
     let preparation = if options.prune { PREPARATION } else { PREPARATION / 2.0 };
-    options.in_pool(|| describe(maze, options, options.memory(), preparation))
+    let (problem, memory) = pose(maze, options)?;
+    let mut info = options.in_pool(|| with_graph!(problem, graph => describe(graph, options, memory, preparation)))?;
+    if !options.prune && info.method.is_none() {
+        info.kept_cells = maze.open_cells();
+    }
+    if maze.only_shortest && info.no_path.is_some() {
+        // The problem's own reason would speak of a limit that nobody has set.
+        info.no_path = Some(why_no_path(maze).unwrap_or(NoPath::Rules));
+    }
+    Ok(info)
 }
 
-fn describe(maze: &Maze, options: &Options, memory: Memory, preparation: f64) -> Result<Info, Error> {
-    let request = Request { preparation, ..Question::Count.into() };
-    let kept_cells = |pruned: usize| if options.prune { pruned } else { maze.open_cells() };
+fn describe(maze: &impl Answerable, options: &Options, memory: Memory, preparation: f64) -> Result<Info, Error> {
+    let memory_limit = options.memory_limit();
     let settled = Info {
         no_path: None,
         kept_cells: 0,
+        method: None,
         engine: None,
         forecast: None,
-        memory_limit: options.memory_limit(),
+        memory_limit,
         useful_shards: 1,
     };
-    Ok(match prepare(maze, options.prune, memory)? {
-        Prepared::NoPath(reason) => Info { no_path: Some(reason), kept_cells: kept_cells(0), ..settled },
-        Prepared::EmptyPath => Info { kept_cells: kept_cells(1), ..settled },
-        Prepared::Ready(ready) => {
-            let engine = engine(&ready, options);
-            let plan = (engine != Engine::Dfs && ready.maze.demands.is_only_cells())
-                .then(|| Plan::new(&ready, request, options))
-                .transpose()?;
-            let useful_shards = match &plan {
-                // Shards always prune.
-                _ if ready.gates.is_none() => {
-                    describe(maze, &Options { prune: true, ..options.clone() }, memory, preparation)?.useful_shards
-                }
-                Some(plan) if plan.fits() => plan.useful_shards(ceiling::count_bits(&ready.maze) + SPARE_BITS),
-                None if engine == Engine::Dfs => search::useful_shards(&ready),
-                _ => 1,
-            };
-            let forecast = match difference(&ready.maze, ready.memory)? {
-                _ if engine == Engine::Dfs => None,
-                _ if plan.is_some() => plan.map(|plan| plan.forecast().on_cores(options.core_count())),
-                Some(([all, short], memory)) => {
-                    let forecast = |part| describe(part, options, memory, preparation / 2.0).map(|it| it.forecast);
-                    forecast(&short)?.into_iter().chain(forecast(&all)?).reduce(Forecast::then)
-                }
-                None => Some(choose::solver(&ready, request, options)?.forecast().on_cores(options.core_count())),
-            };
-            Info { kept_cells: ready.maze.open_cells(), engine: Some(engine), forecast, useful_shards, ..settled }
+    let ready = match prepare(maze, options.prune, memory)? {
+        Prepared::NoPath(reason) => return Ok(Info { no_path: Some(reason), ..settled }),
+        Prepared::EmptyPath => return Ok(Info { kept_cells: 1, ..settled }),
+        Prepared::Ready(ready) => ready,
+    };
+    let (choice, request) = (choose_for_count(&ready, options)?, Request { preparation, ..Question::Count.into() });
+    let mut info = Info { kept_cells: ready.maze.open_cells(), engine: Some(choice.engine()), ..settled };
+    let work_of = |solver: &dyn Solver| (Some(solver.method()), Some(solver.forecast().on_cores(options.core_count())));
+    let halves = choice.grid().map(|grid| difference(&grid.maze, ready.memory)).transpose()?.flatten();
+    match (choice, halves) {
+        (_, Some(([all, short], memory))) => {
+            let half = |part| describe(part, options, memory, preparation / 2.0);
+            let (short, all) = (half(&short)?, half(&all)?);
+            info.method = all.method.or(short.method);
+            info.forecast = short.forecast.into_iter().chain(all.forecast).reduce(Forecast::then);
         }
-    })
+        (Choice::Search, _) => info.method = Some(Method::Dfs),
+        (Choice::Frontier(grid), _) if grid.maze.demands.is_only_cells() => {
+            let plan = Plan::new(grid, request, options)?;
+            (info.method, info.forecast) = work_of(&plan);
+            if ready.gates.is_some() && plan.fits() {
+                info.useful_shards = plan.useful_shards(ceiling::count_bits(&grid.maze) + SPARE_BITS);
+            }
+        }
+        _ => (info.method, info.forecast) = work_of(&*choice.solver(&ready, request, options)?),
+    }
+    if ready.gates.is_none() {
+        // Shards always prune.
+        info.useful_shards =
+            describe(maze, &Options { prune: true, ..options.clone() }, memory, preparation)?.useful_shards;
+    } else if matches!(choice, Choice::Search) {
+        info.useful_shards = search::useful_shards(&ready);
+    }
+    Ok(info)
 }

@@ -1,11 +1,17 @@
-//! The public questions from end to end: prepare the maze, choose an engine, and run it.
+//! The public questions from end to end: pose the problem, prune it, choose an engine, and run it.
 
 pub(crate) mod ask;
-pub(crate) mod choose;
+mod by_cost;
+mod choose;
 pub(crate) mod count;
 pub(crate) mod estimate;
 pub(crate) mod find;
 pub(crate) mod info;
+mod label;
+pub(crate) mod longest;
+pub(crate) mod pose;
 pub(crate) mod shard;
-pub(crate) mod shares;
-pub(crate) mod within;
+mod shares;
+pub(crate) mod shortest;
+mod side_count;
+mod solve;

@@ -10,8 +10,8 @@ mod svg;
 mod text;
 mod trail;
 
-use crate::maze::OPEN;
-use crate::{Error, Maze, Move, Path};
+use crate::graph::{Grid, OPEN};
+use crate::{Error, Maze, Path};
 use ink::Ink;
 use scene::Scene;
 use trail::Trail;
@@ -32,7 +32,9 @@ const MAX_WRITTEN_CELLS: usize = 1 << 24;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Picture<'a> {
-    maze: &'a Maze,
+    whole: &'a Maze,
+    /// Its walls and ends.
+    maze: &'a Grid,
     has_thin_walls: bool,
     shows_ends: bool,
     trail: Option<Trail>,
@@ -43,12 +45,8 @@ pub struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// The walls, the start and the goals of `maze`.
     pub fn new(maze: &'a Maze) -> Picture<'a> {
-        let parted = |near: &[u8], far: &[u8], side| {
-            near.iter().zip(far).fold(false, |found, (&near, &far)| found | is_thin_wall(near, far, side))
-        };
-        let has_thin_walls = parted(&maze.cells, &maze.cells[maze.width..], Move::Down)
-            || maze.cells.chunks(maze.width).any(|row| parted(row, &row[1..], Move::Right));
-        Picture { maze, has_thin_walls, shows_ends: true, trail: None, heat: None }
+        let has_thin_walls = maze.grid.has_thin_walls();
+        Picture { whole: maze, maze: &maze.grid, has_thin_walls, shows_ends: true, trail: None, heat: None }
     }
 
     /// Leaves out the start and the goals, for a maze whose ends are [not settled](crate::read_walls).
@@ -58,11 +56,11 @@ impl<'a> Picture<'a> {
 
     /// Lays `path` on top, from the start. It may stop short of a goal.
     ///
-    /// Fails at the first move that runs into a wall, leaves the maze, revisits a cell or goes on past a goal, and
-    /// if the path breaks the maze's rules.
+    /// Fails as [`Maze::walk`] does, and if the path breaks the maze's rules. Whether it is one of the
+    /// [shortest](crate::Rules::shortest) would take a search, and is not checked.
     pub fn with_path(self, path: &Path) -> Result<Picture<'a>, Error> {
-        let trail = Trail::follow(self.maze, path)?;
-        if !self.maze.allows(path) {
+        let trail = Trail::follow(self.whole, path)?;
+        if !self.whole.allows(path) {
             return Err(Error::input("the path breaks the rules"));
         }
         Ok(Picture { trail: Some(trail), ..self })
@@ -120,9 +118,4 @@ impl<'a> Picture<'a> {
         let floor = self.heat.as_ref().map_or(Ink::PAPER, |heat| heat[cell]);
         if self.maze.cells[cell] & OPEN == 0 { wall } else { floor }
     }
-}
-
-/// Whether the cells with these flags are both open, yet parted. `far` lies on that `side` of `near`.
-fn is_thin_wall(near: u8, far: u8, side: Move) -> bool {
-    (near & far & OPEN != 0) & (near & side.bit() == 0)
 }

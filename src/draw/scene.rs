@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::canvas::{Canvas, Label, Rect};
 use super::ink::Ink;
-use super::{Picture, font, is_thin_wall, legend};
+use super::{Picture, font, legend};
+use crate::graph::grid::is_thin_wall;
 use crate::{Cell, Move};
 
 /// Cells shrink to keep the maze's longer side within this, for as long as they can.
@@ -122,8 +123,24 @@ impl<'a> Scene<'a> {
                     canvas.fill(stroke(line, 0, core).grown(extra), ink);
                 });
             }
-            let Rect { x, y, .. } = self.square(self.picture.maze.cell_at(trail.end));
-            canvas.fill(Rect { x: x + inset, y: y + inset, width: core, height: core }.grown(core / 2 + extra), ink);
+            let pen_at = |cell: Cell| {
+                let Rect { x, y, .. } = self.square(cell);
+                Rect { x: x + inset, y: y + inset, width: core, height: core }
+            };
+            let is_in_rows =
+                |[from, to]: &&[Cell; 2]| from.row.min(to.row) < rows.end && from.row.max(to.row) >= rows.start;
+            for &[from, to] in trail.hops.iter().filter(is_in_rows) {
+                // A diagonal is a solid line. A longer step passes over cells that it does not visit, so it is dotted.
+                let is_diagonal = from.row.abs_diff(to.row) == 1 && from.col.abs_diff(to.col) == 1;
+                let (shrinking, spacing) =
+                    if is_diagonal { (core / 8, (core / 8).max(1)) } else { (core / 4, core + 1) };
+                dots(pen_at(from).shrunk(shrinking), pen_at(to).shrunk(shrinking), spacing)
+                    .for_each(|dot| canvas.fill(dot.grown(extra), ink));
+                if !is_diagonal {
+                    [from, to].into_iter().for_each(|cell| canvas.fill(pen_at(cell).grown(core / 4 + extra), ink));
+                }
+            }
+            canvas.fill(pen_at(self.picture.maze.cell_at(trail.end)).grown(core / 2 + extra), ink);
         }
     }
 
@@ -194,6 +211,17 @@ impl<'a> Scene<'a> {
     fn square(&self, Cell { row, col }: Cell) -> Rect {
         Rect { x: self.grid.x + col * self.cell, y: self.grid.y + row * self.cell, width: self.cell, height: self.cell }
     }
+}
+
+/// Copies of `first` along the line to `last`, about so many pixels apart.
+fn dots(first: Rect, last: Rect, spacing: usize) -> impl Iterator<Item = Rect> {
+    let gaps = first.x.abs_diff(last.x).max(first.y.abs_diff(last.y)).div_ceil(spacing).max(1);
+    let between = move |from: usize, to: usize, index: usize| (from * (gaps - index) + to * index) / gaps;
+    (0..=gaps).map(move |index| Rect {
+        x: between(first.x, last.x, index),
+        y: between(first.y, last.y, index),
+        ..first
+    })
 }
 
 /// What a square pen covers along `line`, if its corner is `back` above and to the left of the line.

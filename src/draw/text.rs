@@ -5,6 +5,7 @@
 
 use super::ink::Ink;
 use super::{Picture, legend};
+use crate::graph::Graph;
 use crate::{Cell, Move};
 
 /// By the [`Move::bit`] of each side that is joined.
@@ -68,6 +69,9 @@ impl Page<'_> {
         };
         let [left, middle, right] = if fill == Ink::WALL {
             ['█'; 3]
+        } else if let Some(number) = self.number(cell) {
+            let digit = |digit: u8| char::from(b'0' + digit);
+            [' ', if number < 10 { ' ' } else { digit(number / 10) }, digit(number % 10)]
         } else {
             let digit =
                 fill.percent().filter(|_| self.escapes.is_none()).map(|percent| DIGITS[usize::from(percent / 10)]);
@@ -125,8 +129,13 @@ impl Page<'_> {
         !self.picture.maze.can_move(Cell::new(row, col), Move::Left)
     }
 
+    /// No line of characters can show a hop, so a path that has one numbers its cells instead. The goal keeps its mark.
+    fn number(&self, cell: usize) -> Option<u8> {
+        self.picture.trail.as_ref()?.numbers.get(cell).copied()?.filter(|_| !self.picture.maze.is_goal(cell))
+    }
+
     fn links(&self, cell: usize) -> u8 {
-        self.picture.trail.as_ref().map_or(0, |trail| trail.links[cell])
+        self.picture.trail.as_ref().filter(|trail| trail.hops.is_empty()).map_or(0, |trail| trail.links[cell])
     }
 
     /// `symbol` if the path crosses that `side` of `cell`, else a blank.

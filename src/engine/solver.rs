@@ -1,19 +1,21 @@
-//! What the engines that count without visiting paths have in common.
+//! The questions that an engine answers about all the paths of a maze, and what that will cost.
 
+use std::fmt;
 use std::ops::{ControlFlow, Range};
 
 use dashu_int::UBig;
 
 use crate::control::checkpoint::Checkpoint;
 use crate::control::memory::Memory;
-use crate::{Error, Maze, Path};
+use crate::graph::Graph;
+use crate::{Error, Path};
 
 /// The paths in a first batch and in the largest, and the most moves of a batch together.
 const FIRST_DRAWN: u64 = 128;
 const MOST_DRAWN: usize = 4096;
 const MOST_DRAWN_MOVES: usize = 1 << 26;
-/// What a path takes while it is drawn: for each open cell at most, and besides.
-const DRAWN_BYTES: (f64, f64) = (10.0, 1000.0);
+/// What a path takes while it is drawn, besides its steps.
+const DRAWN_BYTES: f64 = 1000.0;
 
 /// The largest prime below 2 to the 63, so that a sum of two residues fits a word.
 pub(crate) const VISITS_PRIME: u64 = (1 << 63) - 25;
@@ -32,6 +34,28 @@ impl Question {
     /// Whether the answer takes a second pass, back from the goal over all that the first one kept.
     pub fn goes_back(self) -> bool {
         !matches!(self, Question::Count | Question::Lengths)
+    }
+}
+
+/// The engine that does the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Depth-first search.
+    Dfs,
+    /// Tables over the boundaries of pieces of the maze.
+    Frontier,
+    /// One pass over an acyclic graph of states.
+    Dag,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Method::Dfs => "dfs",
+            Method::Frontier => "frontier",
+            Method::Dag => "dag",
+        })
     }
 }
 
@@ -118,14 +142,14 @@ impl Forecast {
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
 
 /// The most that one path through `maze` takes while it is drawn.
-pub(crate) fn drawn_bytes(maze: &Maze) -> f64 {
-    DRAWN_BYTES.0 * maze.open_cells() as f64 + DRAWN_BYTES.1
+pub(crate) fn drawn_bytes<G: Graph>(maze: &G) -> f64 {
+    G::STEP_BYTES * maze.open_cells() as f64 + DRAWN_BYTES
 }
 
 /// Gives `sink` so many paths through `maze`, until it breaks. `draw` makes those with some indices. The forecast
 /// allows for one at a time, and further ones share the `spare_bytes`.
 pub(crate) fn draw_in_batches(
-    maze: &Maze,
+    maze: &impl Graph,
     spare_bytes: f64,
     count: u64,
     sink: Sink,
@@ -148,6 +172,8 @@ pub(crate) fn draw_in_batches(
 /// An engine that is ready for one [`Question`] about one maze, under the maze's rules, which may leave no path.
 /// Each answer is refused with [`Error::Memory`] if the forecast is past the limit.
 pub(crate) trait Solver: Sync {
+    fn method(&self) -> Method;
+
     fn forecast(&self) -> Forecast;
 
     fn count(&self, checkpoint: Option<&Checkpoint>) -> Result<UBig, Error>;
@@ -155,7 +181,7 @@ pub(crate) trait Solver: Sync {
     /// Each length that occurs, ascending, with its number of paths.
     fn lengths(&self) -> Result<Vec<(usize, UBig)>, Error>;
 
-    /// A shortest or a longest path, whichever is the question.
+    /// A path of the least or of the greatest cost, whichever is the question.
     fn extreme(&self) -> Result<Option<Path>, Error>;
 
     /// Gives `sink` so many uniformly random paths, until it breaks. Path `i` depends only on `seed` and `i`.

@@ -2,7 +2,7 @@
 
 use super::{Canvas, WALL};
 use crate::Error;
-use crate::maze::OPEN;
+use crate::graph::OPEN;
 use crate::numbers::random::Random;
 
 /// By default, one in this many of the doors that a perfect maze leaves shut is opened.

@@ -3,7 +3,8 @@
 mod corridors;
 mod scatter;
 
-use crate::maze::OPEN;
+use crate::graph::Grid;
+use crate::graph::OPEN;
 use crate::numbers::random::Random;
 use crate::{Error, Maze};
 
@@ -41,7 +42,7 @@ pub enum MazeKind {
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn generate(kind: MazeKind, height: usize, width: usize, seed: u64) -> Result<Maze, Error> {
-    let mut canvas = Canvas { height, width, cells: vec![WALL; Maze::area(height, width)?] };
+    let mut canvas = Canvas { height, width, cells: vec![WALL; Grid::area_of(height, width)?] };
     let random = &mut Random::new(seed);
     match kind {
         MazeKind::Open => canvas.cells.fill(OPEN),
@@ -54,7 +55,7 @@ pub fn generate(kind: MazeKind, height: usize, width: usize, seed: u64) -> Resul
         MazeKind::Perfect => corridors::carve(&mut canvas, Some(0), random)?,
         MazeKind::Looped { openings } => corridors::carve(&mut canvas, openings, random)?,
     }
-    Maze::from_open_flags(height, width, canvas.cells)
+    Grid::from_open_flags(height, width, canvas.cells).map(Maze::plain)
 }
 
 const WALL: u8 = 0;

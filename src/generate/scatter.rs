@@ -1,7 +1,7 @@
 //! Walls on random cells.
 
 use super::{Canvas, WALL};
-use crate::maze::OPEN;
+use crate::graph::OPEN;
 use crate::numbers::random::Random;
 use crate::{Error, Move};
 

@@ -2,19 +2,19 @@
 
 use rayon::prelude::*;
 
-use crate::maze::{OPEN, PASSAGES};
+use crate::Move;
+use crate::graph::Grid;
+use crate::graph::{Graph, OPEN, PASSAGES};
 use crate::numbers::rough::Rough;
-use crate::{Maze, Move};
 
 /// The most rows to a strip, and the most steps for all strips together.
 const MOST_ROWS: u32 = 12;
 const MOST_STEPS: usize = 1 << 24;
 
 /// The pruned `maze` has at most 2 to this many paths.
-pub(crate) fn count_bits(maze: &Maze) -> usize {
-    let passages = maze.cells.iter().map(|flags| (flags & PASSAGES).count_ones() as usize).sum::<usize>() / 2;
+pub(crate) fn count_bits(maze: &Grid) -> usize {
     // With the goals as one cell, two paths differ by some set of the independent loops.
-    let loops = passages + maze.goals.len() - maze.open_cells();
+    let loops = maze.passages() + maze.goals.len() - maze.open_cells();
     let most_rows = (MOST_STEPS / maze.cells.len()).checked_ilog2().unwrap_or(0).min(MOST_ROWS) as usize;
     if most_rows == 0 {
         return loops;
@@ -27,7 +27,7 @@ pub(crate) fn count_bits(maze: &Maze) -> usize {
 
 /// At least the ways to choose the passages in a strip and below it, whichever come in from above, such that each
 /// cell has as many as a path could give it. Closed loops are allowed, which is what makes this cheap.
-fn strip_ways(maze: &Maze, top: usize, rows: usize) -> Rough {
+fn strip_ways(maze: &Grid, top: usize, rows: usize) -> Rough {
     // By the passages that enter the cells not yet passed: from the left in each row, and from above into the next.
     let mut ways = vec![[Rough::default(); 2]; 1 << rows];
     ways[0][0] = Rough::ONE;
@@ -74,7 +74,7 @@ mod tests {
     use super::*;
     use crate::numbers::random::Random;
     use crate::prune::{Prepared, prepare};
-    use crate::{Cell, Options, Rules};
+    use crate::{Cell, Maze, Options, Rules};
 
     #[test]
     fn the_bound_holds_across_strips_and_is_near_on_open_ground() {
@@ -86,12 +86,12 @@ mod tests {
             maze.set_start(start).unwrap();
             maze.set_goals([goal, other].into_iter().take(1 + random.below(2))).unwrap();
             maze.set_rules(&Rules { via: vec![via; random.below(2)], ..Rules::default() }).unwrap();
-            if let Ok(Prepared::Ready(ready)) = prepare(&maze, true, Options::default().memory()) {
+            if let Ok(Prepared::Ready(ready)) = prepare(&maze.grid, true, Options::default().memory()) {
                 let count = crate::count(&maze, &Options::default()).unwrap();
                 assert!(count <= UBig::ONE << count_bits(&ready.maze), "{seed}");
             }
         }
         // The count has 232 bits, and the maze 289 loops.
-        assert!((232..256).contains(&count_bits(&Maze::from_fn(18, 18, |_| true).unwrap())));
+        assert!((232..256).contains(&count_bits(&Grid::from_fn(18, 18, |_| true).unwrap())));
     }
 }

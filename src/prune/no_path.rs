@@ -16,7 +16,7 @@ pub enum NoPath {
     GoalWalledOff,
     /// The moves that are allowed reach no goal.
     Moves,
-    /// The goal is further off than the greatest length.
+    /// The goal is further off than the maximum length.
     TooFar {
         /// The fewest moves that reach a goal.
         shortest: usize,
@@ -36,7 +36,7 @@ impl fmt::Display for NoPath {
             NoPath::GoalIsWall => f.write_str("the goal is a wall"),
             NoPath::GoalWalledOff => f.write_str("the goal is walled off from the start"),
             NoPath::Moves => f.write_str("the moves that are allowed do not reach the goal"),
-            NoPath::TooFar { shortest } => write!(f, "the goal is {shortest} moves away, past the greatest length"),
+            NoPath::TooFar { shortest } => write!(f, "the goal is {shortest} moves away, more than the maximum length"),
             NoPath::CellOutOfReach(cell) => write!(f, "no path can visit {cell} and obey the rules"),
             NoPath::Colours => f.write_str(
                 "a path alternates between the colours of a chessboard, and their numbers do not let it cover this maze",

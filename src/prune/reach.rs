@@ -4,28 +4,29 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
-use super::NoPath;
-use crate::control::memory::Memory;
-use crate::maze::OPEN;
-use crate::{Error, Maze, Move};
-
-/// Why `maze` has no path if its rules are set aside.
-pub(super) fn obstacle(maze: &Maze, memory: Memory) -> Result<Option<NoPath>, Error> {
-    // A bit for each cell, and a queue that begins with the goals.
-    memory.with((maze.cells.len() / 8 + 16 * maze.goals.len()) as f64)?;
-    Ok(wall_at_an_end(maze).or_else(|| (!start_reaches_goal(maze)).then_some(NoPath::GoalWalledOff)))
-}
+use super::no_path::NoPath;
+use crate::graph::{Graph, Grid, OPEN};
+use crate::{Move, Path};
 
 /// The reasons that take no search.
-pub(crate) fn wall_at_an_end(maze: &Maze) -> Option<NoPath> {
-    let is_wall = |cell: usize| maze.cells[cell] & OPEN == 0;
-    if is_wall(maze.start) {
+pub(super) fn wall_at_an_end(maze: &impl Graph) -> Option<NoPath> {
+    let is_wall = |vertex: usize| maze.flags()[vertex] & OPEN == 0;
+    if is_wall(maze.start()) {
         return Some(NoPath::StartIsWall);
     }
-    maze.goals.iter().all(|&goal| is_wall(goal)).then_some(NoPath::GoalIsWall)
+    maze.goals().iter().all(|&goal| is_wall(goal)).then_some(NoPath::GoalIsWall)
 }
 
-fn start_reaches_goal(maze: &Maze) -> bool {
+/// If the ends alone decide the matter, with the rules set aside: no path, or only the empty one.
+pub(crate) fn settled(maze: &impl Graph) -> Option<Option<Path>> {
+    match wall_at_an_end(maze) {
+        Some(_) => Some(None),
+        None => maze.is_goal(maze.start()).then(|| Some(Path::default())),
+    }
+}
+
+/// By any moves, whatever the rules say.
+pub(super) fn start_reaches_goal(maze: &Grid) -> bool {
     let mut seen = FixedBitSet::with_capacity(maze.cells.len());
     // With each cell, the passages left to follow: leaving out the way back saves a look in corridors.
     let mut queue: VecDeque<(u32, u8)> = maze.goals.iter().map(|&goal| (goal as u32, maze.cells[goal])).collect();

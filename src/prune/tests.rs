@@ -4,23 +4,21 @@
 #[expect(dead_code, reason = "only part of the oracle is needed")]
 mod oracle;
 
-use super::block::prune;
-use super::{Gate, why_no_path};
+use super::{Gate, Prune, why_no_path};
+use crate::Move;
 use crate::control::memory::Memory;
-use crate::maze::{GOAL, OPEN};
-use crate::{Maze, Move};
-use oracle::Grid;
+use crate::graph::{GOAL, Graph, Grid, OPEN};
 
 const HEIGHT: usize = 3;
 const WIDTH: usize = 4;
 const AREA: usize = HEIGHT * WIDTH;
 
 /// The flags and the gates that pruning should give, from the list of all paths.
-fn expected(maze: &Maze) -> (Vec<u8>, Vec<Gate>) {
+fn expected(maze: &Grid) -> (Vec<u8>, Vec<Gate>) {
     let place = |cell: usize| (cell / WIDTH, cell % WIDTH);
     let open = maze.cells.chunks(WIDTH).map(|row| row.iter().map(|flags| flags & OPEN != 0).collect()).collect();
     let goals = maze.goals.iter().map(|&goal| place(goal)).collect();
-    let paths = Grid { open, start: place(maze.start), goals, ..Grid::open(HEIGHT, WIDTH) }.paths();
+    let paths = oracle::Grid { open, start: place(maze.start), goals, ..oracle::Grid::open(HEIGHT, WIDTH) }.paths();
 
     let (mut flags, mut onward, mut departures, mut order) = (vec![0; AREA], [0; AREA], [0; AREA], Vec::new());
     for path in &paths {
@@ -46,11 +44,11 @@ fn every_tiny_maze_keeps_exactly_the_passages_and_gates_of_its_paths() {
         [(0, &[11]), (5, &[6]), (9, &[3]), (4, &[2, 3]), (1, &[7, 8]), (11, &[0, 1, 4, 6])];
     for (start, goals) in ends {
         for open in 0..1 << AREA {
-            let mut maze = Maze::from_fn(HEIGHT, WIDTH, |cell| open >> (cell.row * WIDTH + cell.col) & 1 != 0).unwrap();
+            let mut maze = Grid::from_fn(HEIGHT, WIDTH, |cell| open >> (cell.row * WIDTH + cell.col) & 1 != 0).unwrap();
             maze.start = start;
             maze.set_goals(goals.iter().map(|&goal| maze.cell_at(goal)).collect::<Vec<_>>()).unwrap();
             if why_no_path(&maze).is_none() {
-                let (pruned, gates) = prune(&maze, Memory::UNLIMITED).unwrap();
+                let (pruned, gates) = maze.prune(Memory::UNLIMITED).unwrap().unwrap();
                 assert_eq!(pruned.goals, (0..AREA).filter(|&cell| pruned.is_goal(cell)).collect::<Vec<_>>());
                 assert_eq!((pruned.cells, gates), expected(&maze), "{maze:?}");
             }

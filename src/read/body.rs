@@ -62,7 +62,8 @@ impl LastRow {
         const SAMPLE: usize = 1000;
         let text = text.trim();
         let sample = &text[..text.floor_char_boundary(SAMPLE)];
-        let mut alphabet: Vec<char> = sample.chars().chain(options.symbols().flat_map(str::chars)).collect();
+        let digits = if options.has_numbers() { "0123456789#." } else { "" };
+        let mut alphabet: Vec<char> = options.symbols().chain([sample, digits]).flat_map(str::chars).collect();
         alphabet.sort_unstable();
         alphabet.dedup();
         let is_numeric = symbols::is_numeric(text);

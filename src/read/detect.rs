@@ -34,7 +34,9 @@ pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<(Format, Layo
     if is(Format::Num, &|| micromouse::is_num(lines.clone(), options)) {
         return Ok((Format::Num, micromouse::read_num(lines, options)?));
     }
-    let header = Header::take(&mut lines, options)?.or_else(|| Header::take_inline(&mut lines));
+    let header = Header::take(&mut lines, options)?;
+    // Where any number may be a cell, the first of a row is no size.
+    let header = if options.has_numbers() { header } else { header.or_else(|| Header::take_inline(&mut lines)) };
     let check_size = |sheet: &mut Sheet| header.as_ref().map_or(Ok(()), |header| header.apply(sheet));
     if is(Format::MovingAi, &|| lines.peek().is_some_and(|line| moving_ai::is_first_line(line.text))) {
         let mut sheet = moving_ai::read(lines)?;
@@ -45,10 +47,10 @@ pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<(Format, Layo
         check_size(&mut drawing.sheet)?;
         return Ok((Format::Drawing, drawing.lay_out(options)?));
     }
-    let is_numeric = is(Format::Matrix, &|| symbols::is_numeric(lines.rest));
+    let is_numeric = is(Format::Matrix, &|| options.has_numbers() || symbols::is_numeric(lines.rest));
     let mut sheet = read_rows(lines.clone(), lines.rest.len(), neighbours, is_numeric, options)?;
     check_size(&mut sheet)?;
-    if !options.walls.is_empty() && options.format.is_none() {
+    if !options.walls.is_empty() && options.format.is_none() && !options.has_numbers() {
         heading::check(&sheet, options)?;
     }
     let format = if is_numeric { Format::Matrix } else { Format::Characters };
@@ -56,13 +58,13 @@ pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<(Format, Layo
 }
 
 fn read_literal(text: &str, options: &ReadOptions) -> Result<(Kind, Sheet), Error> {
-    match literal::read(text)? {
+    match literal::read(text, options)? {
         Literal::Cells(sheet) => {
             let symbols: Vec<String> = sheet.symbols().map(|(symbol, ..)| symbol).collect();
-            Ok((Kind::of_cells(symbols::is_numeric(&symbols.join(" "))), sheet))
+            Ok((Kind::of_cells(options.has_numbers() || symbols::is_numeric(&symbols.join(" "))), sheet))
         }
         Literal::Strings(rows) => {
-            let is_numeric = rows.iter().any(|row| symbols::is_numeric(row.text));
+            let is_numeric = options.has_numbers() || rows.iter().any(|row| symbols::is_numeric(row.text));
             Ok((
                 Kind::of_cells(is_numeric),
                 read_rows(rows.iter().copied(), text.len(), [None; 2], is_numeric, options)?,

@@ -1,7 +1,8 @@
 //! Which cells are the start and the goals.
 
 use super::{End, ReadOptions};
-use crate::{Cell, Error, Maze};
+use crate::graph::Grid;
+use crate::{Cell, Error};
 
 /// The ends that the options name or, where they name none, that the file marks.
 pub(super) struct Marks {
@@ -28,7 +29,7 @@ impl Marks {
 }
 
 /// Gives `maze` its ends.
-pub(super) fn settle(maze: &mut Maze, marks: Marks, defaults: Defaults, options: &ReadOptions) -> Result<(), Error> {
+pub(super) fn settle(maze: &mut Grid, marks: Marks, defaults: Defaults, options: &ReadOptions) -> Result<(), Error> {
     let (start, goals) = (marks.start?, marks.goals?);
     let has_mark = start.is_some() && options.start.is_none() || !goals.is_empty() && options.goals.is_empty();
     let defaults = if has_mark { Defaults::OtherEndMarked } else { defaults };
@@ -47,9 +48,9 @@ pub(super) struct Openings {
 
 impl Openings {
     /// The open cells in the border of `maze`.
-    pub fn of(maze: &Maze) -> Openings {
+    pub fn of(maze: &Grid) -> Openings {
         /// More than two are as good as any number.
-        fn open(maze: &Maze, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+        fn open(maze: &Grid, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
             cells.filter(|&cell| maze.is_open(cell)).take(3).collect()
         }
 
@@ -96,7 +97,7 @@ impl Defaults {
     /// The side of a half-size micromouse maze, whose goal may be anywhere.
     pub const HALF_SIZE: usize = 32;
 
-    fn start(&self, maze: &Maze) -> Result<Cell, Error> {
+    fn start(&self, maze: &Grid) -> Result<Cell, Error> {
         match self {
             Defaults::Entrances([first, _]) => Ok(*first),
             Defaults::Micromouse => Ok(Cell::new(maze.height - 1, 0)),
@@ -105,8 +106,8 @@ impl Defaults {
         }
     }
 
-    fn goals(&self, maze: &Maze) -> Result<Vec<Cell>, Error> {
-        let Maze { height, width, .. } = *maze;
+    fn goals(&self, maze: &Grid) -> Result<Vec<Cell>, Error> {
+        let Grid { height, width, .. } = *maze;
         match self {
             Defaults::Entrances([_, second]) => Ok(vec![*second]),
             Defaults::Micromouse
@@ -120,7 +121,7 @@ impl Defaults {
         }
     }
 
-    fn corner(&self, maze: &Maze, corner: Cell, role: &str) -> Result<Cell, Error> {
+    fn corner(&self, maze: &Grid, corner: Cell, role: &str) -> Result<Cell, Error> {
         match self {
             #[cfg(feature = "pictures")]
             Defaults::None => Err(unknown(format!("neither a mark nor two entrances show the {role}"))),

@@ -4,7 +4,8 @@ use super::ReadOptions;
 use super::lines::{Line, Lines};
 use super::sheet::Sheet;
 use super::symbols::{fields, is_blank_or_separator, is_numeric};
-use crate::{Error, Maze};
+use crate::Error;
+use crate::graph::Grid;
 
 pub(super) const SEVERAL_MAZES: &str = "the file seems to hold several mazes; give one at a time";
 
@@ -49,7 +50,7 @@ impl Header {
             Some((_, (second, None))) => Header { line, sides: [first.0, second], is_split: true },
             Some(_) => return Err(Error::at_line(line, SEVERAL_MAZES)),
         };
-        Maze::area(header.sides[0], header.sides[1])?;
+        Grid::area_of(header.sides[0], header.sides[1])?;
         Ok(Some(header))
     }
 
@@ -92,7 +93,7 @@ fn take_line(lines: &mut Lines, options: &ReadOptions) -> Result<Option<Numbered
     below.pass_over(|line| fields(line.text).next().is_none());
     let Some(next) = below.peek() else { return Ok(None) };
     let has_next_shape = shape(line.text) == shape(next.text);
-    let names_symbols = options.symbols().next().is_some();
+    let names_symbols = options.names_any();
     let is_header = if !is_plain_header(&line) {
         // Only 0s and 1s: a row, perhaps a ragged one, unless what follows bears it out as a size.
         let is_side = |length| sides.0 == length || sides.1 == Some(length);

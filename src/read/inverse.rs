@@ -1,21 +1,22 @@
 //! Matrices that have 1 as their wall.
 
 use super::border::Border;
-use crate::maze::OPEN;
-use crate::{Cell, Error, Maze, Move};
+use crate::graph::Grid;
+use crate::graph::{Graph, OPEN};
+use crate::{Cell, Error, Move};
 
 /// `maze` with walls and open cells swapped, but for the `marked` ones, which stay open.
-pub(super) fn invert(maze: &Maze, marked: &[Cell]) -> Result<Maze, Error> {
+pub(super) fn invert(maze: &Grid, marked: &[Cell]) -> Result<Grid, Error> {
     let mut flags: Vec<u8> = maze.cells.iter().map(|flags| !flags & OPEN).collect();
     marked.iter().for_each(|cell| flags[cell.row * maze.width + cell.col] = OPEN);
-    Maze::from_open_flags(maze.height, maze.width, flags)
+    Grid::from_open_flags(maze.height, maze.width, flags)
 }
 
 /// Whether the 1s, read as open in `maze`, are plainly the border and the posts around connected corridors.
 /// `marked` is sorted.
-pub(super) fn is_plainly_inverted(maze: &Maze, marked: &[Cell]) -> bool {
+pub(super) fn is_plainly_inverted(maze: &Grid, marked: &[Cell]) -> bool {
     const SMALLEST_SIDE: usize = 7;
-    let Maze { height, width, .. } = *maze;
+    let Grid { height, width, .. } = *maze;
     let is_one = |cell| maze.is_open(cell) && marked.binary_search(&cell).is_err();
     let lattice = |first| {
         (first..height).step_by(2).flat_map(move |row| (first..width).step_by(2).map(move |col| Cell::new(row, col)))
@@ -28,7 +29,7 @@ pub(super) fn is_plainly_inverted(maze: &Maze, marked: &[Cell]) -> bool {
 }
 
 /// Whether every open cell can be reached from the cell `from`.
-fn is_connected(mut maze: Maze, from: usize) -> bool {
+fn is_connected(mut maze: Grid, from: usize) -> bool {
     let mut queue = std::collections::VecDeque::from([from]);
     while let Some(cell) = queue.pop_front() {
         let passages = std::mem::take(&mut maze.cells[cell]);

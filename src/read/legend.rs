@@ -3,9 +3,9 @@
 use super::ends::unknown;
 use super::sheet::Sheet;
 use super::symbols::{self, DOTS, GOALS, STARTS, WALLS, canonical};
-use super::{End, ReadOptions, Scale, moving_ai};
+use super::{Cells, End, ReadOptions, Scale, moving_ai};
 use crate::error::excerpt;
-use crate::maze::OPEN;
+use crate::graph::OPEN;
 use crate::{Cell, Error};
 
 /// Which defaults apply.
@@ -55,8 +55,10 @@ pub(super) struct Legend<'a> {
 impl<'a> Legend<'a> {
     /// Fails if a symbol has no meaning.
     pub fn new(sheet: &'a Sheet, kind: Kind, options: &'a ReadOptions) -> Result<Legend<'a>, Error> {
+        let no_jump = (options.cells == Some(Cells::Jumps)).then(|| "0".to_owned());
         if !options.walls.is_empty() {
-            let walls: Vec<String> = options.walls.iter().map(|wall| canonical(wall).into_owned()).collect();
+            let mut walls: Vec<String> = options.walls.iter().map(|wall| canonical(wall).into_owned()).collect();
+            walls.extend(no_jump.filter(|zero| !walls.contains(zero)));
             let has = |symbol: &str| sheet.symbols().any(|(present, ..)| present == symbol);
             // Such as `#*`, which would match nothing and leave every wall open. A number may simply not occur.
             let is_run_together = |wall: &&String| {
@@ -70,9 +72,16 @@ impl<'a> Legend<'a> {
             }
             return Ok(Legend { walls, kind, sheet, options });
         }
-        let legend = Legend { walls: kind.walls(sheet), kind, sheet, options };
+        let walls = match kind {
+            Kind::Numbers if options.has_numbers() => {
+                no_jump.into_iter().chain(Kind::Characters.walls(sheet)).collect()
+            }
+            _ => kind.walls(sheet),
+        };
+        let legend = Legend { walls, kind, sheet, options };
         let is_known = |symbol: &str| {
             kind.is_floor(symbol)
+                || options.has_numbers() && (is_among(symbol, &DOTS) || symbols::is_number(symbol))
                 || legend.is_named(symbol)
                 || kind != Kind::Terrain && symbol.parse().is_ok_and(symbols::is_mark)
         };
@@ -109,6 +118,21 @@ impl<'a> Legend<'a> {
             return Err(unknown(format!("both {one:?} and {other:?} may mark a goal")));
         }
         self.cells(&self.options.goals, &GOALS, "goal")
+    }
+
+    /// The ends of the portals that the options name.
+    pub fn portals(&self) -> Result<Vec<[Cell; 2]>, Error> {
+        let ends = |symbol: &String| {
+            let mut cells: Vec<Cell> =
+                self.sheet.code(&canonical(symbol)).into_iter().flat_map(|code| self.cells_of(code)).collect();
+            cells.sort_unstable();
+            cells.dedup();
+            let (symbol, count) = (excerpt(symbol), cells.len());
+            cells
+                .try_into()
+                .map_err(|_| Error::input(format!("a portal needs exactly 2 cells, and {symbol:?} marks {count}")))
+        };
+        self.options.portals.iter().map(ends).collect()
     }
 
     /// Those of `marks` that the sheet has and the options leave their meaning, each with its code.

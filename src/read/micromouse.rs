@@ -7,7 +7,8 @@ use super::layout::Layout;
 use super::lines::{Line, Lines};
 use super::thin_walls::ThinWalls;
 use super::{ReadOptions, Scale};
-use crate::{Cell, Error, Maze};
+use crate::graph::Grid;
+use crate::{Cell, Error};
 
 /// The side of a classic maze.
 pub(super) const SIDE: usize = 16;
@@ -45,8 +46,7 @@ fn parse(line: &Line) -> Option<(usize, usize, u8)> {
 pub(super) fn is_num(lines: Lines, options: &ReadOptions) -> bool {
     const SAMPLE: usize = 5;
     let cells: Option<BTreeSet<_>> = lines.take(SAMPLE).map(|line| parse(&line).map(|(x, y, _)| (x, y))).collect();
-    options.symbols().next().is_none()
-        && cells.is_some_and(|cells| cells.len() == SAMPLE && cells.iter().any(|&(x, y)| x.max(y) > 1))
+    !options.names_any() && cells.is_some_and(|cells| cells.len() == SAMPLE && cells.iter().any(|&(x, y)| x.max(y) > 1))
 }
 
 pub(super) fn read_num(lines: Lines, options: &ReadOptions) -> Result<Layout, Error> {
@@ -73,7 +73,7 @@ fn lay_out(height: usize, width: usize, cells: &[u8], options: &ReadOptions) -> 
             "a micromouse file gives the walls of each cell, so it takes no wall symbol and no scale",
         ));
     }
-    let mut maze = Maze::from_fn(height, width, |_| true)?;
+    let mut maze = Grid::from_fn(height, width, |_| true)?;
     // Each wall is told by the cell on either side of it, where there is one.
     let wall = |(before, its_side): (Option<Cell>, u8), (after, own_side): (Cell, u8)| {
         let has = |cell: Cell, side: u8| {
@@ -90,5 +90,5 @@ fn lay_out(height: usize, width: usize, cells: &[u8], options: &ReadOptions) -> 
     let side = |cell: Cell| wall((cell.col.checked_sub(1).map(|col| Cell { col, ..cell }), EAST), (cell, WEST));
     ThinWalls::from_fn(height, width, floor, side)?.add_to(&mut maze);
     let marks = Marks::without_symbols(Vec::new(), Vec::new(), options);
-    Ok(Layout { maze, walls: Vec::new(), marks, defaults: Defaults::Micromouse, open_either_way: None })
+    Ok(Layout { maze, walls: Vec::new(), marks, defaults: Defaults::Micromouse, open_either_way: None, extras: None })
 }

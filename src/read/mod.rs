@@ -6,6 +6,7 @@
 mod blank_map;
 mod body;
 mod border;
+mod cells;
 mod detect;
 mod drawing;
 mod ends;
@@ -23,6 +24,7 @@ mod options;
 mod picture;
 mod rows;
 mod scale;
+mod scenario;
 mod sheet;
 mod symbols;
 mod thin_walls;
@@ -30,10 +32,11 @@ mod unsupported;
 
 use std::str::FromStr;
 
-use crate::{Cell, Error, Maze};
+use crate::{Cell, Error, Maze, Steps};
 use layout::Layout;
-pub use options::{End, Format, ReadOptions};
+pub use options::{Cells, End, Format, ReadOptions};
 pub use scale::Scale;
+pub use scenario::read_scenario;
 
 /// A maze, and how it was read.
 #[derive(Clone, Debug)]
@@ -52,7 +55,8 @@ impl Reading {
     /// The maze with 1 as its wall and the same ends, if it is a matrix whose wall was 0 only by default. In a
     /// picture with a cell to a pixel, light is 1.
     pub fn with_one_as_wall(&self) -> Option<Maze> {
-        let mut maze = inverse::invert(&self.maze, self.open_either_way.as_ref()?).ok()?;
+        let mut maze = Maze::plain(inverse::invert(&self.maze.grid, self.open_either_way.as_ref()?).ok()?);
+        maze.set_steps(self.maze.steps()).ok()?;
         maze.set_start(self.maze.start()).ok()?;
         maze.set_goals(self.maze.goals()).ok()?;
         Some(maze)
@@ -77,9 +81,32 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Error> {
 /// As [`read`], for looking at a map in order to choose its ends. An error that concerns only those comes beside the
 /// reading, whose start and goal are then mere placeholders.
 pub fn read_walls(bytes: &[u8], options: &ReadOptions) -> Result<(Reading, Option<Error>), Error> {
-    let (format, Layout { mut maze, walls, marks, defaults, open_either_way }) = detect::parse(bytes, options)?;
+    let (format, Layout { mut maze, walls, marks, defaults, open_either_way, extras }) = detect::parse(bytes, options)?;
     let bad_ends = ends::settle(&mut maze, marks, defaults, options).err();
+    let mut maze = Maze::plain(maze);
+    match extras {
+        Some(cells::Extras { values, portals }) => {
+            maze.set_values(values)?;
+            maze.set_steps(&Steps { portals, ..Steps::default() })?;
+        }
+        None if options.cells.is_some() || !options.portals.is_empty() => {
+            return Err(Error::unsupported(format!("a {format} file has no symbols for portals, arrows or numbers")));
+        }
+        None => {}
+    }
     Ok((Reading { maze, format, walls, open_either_way }, bad_ends))
+}
+
+impl Cells {
+    /// The kinds under which a file can be read, the likeliest first. It is for a hint when [`read`] has failed.
+    pub fn fitting(bytes: &[u8], options: &ReadOptions) -> Vec<Cells> {
+        let read_as =
+            |cells| Some((cells, read_walls(bytes, &ReadOptions { cells: Some(cells), ..options.clone() }).ok()?.0));
+        let mut fits: Vec<_> = [Cells::Arrows, Cells::Costs, Cells::Jumps].into_iter().filter_map(read_as).collect();
+        // A 0 is more often a wall than a free step.
+        fits.sort_by_key(|(_, reading)| reading.maze.open_cells());
+        fits.into_iter().map(|(cells, _)| cells).collect()
+    }
 }
 
 impl FromStr for Maze {

@@ -2,8 +2,9 @@
 
 use super::lines::{Line, Lines, all_bytes};
 use super::sheet::Sheet;
+use crate::Error;
 use crate::error::excerpt;
-use crate::{Error, Maze};
+use crate::graph::Grid;
 
 /// Out of bounds, trees and water.
 pub(super) const WALLS: [char; 4] = ['@', 'O', 'T', 'W'];
@@ -33,7 +34,7 @@ pub(super) fn read(lines: Lines) -> Result<Sheet, Error> {
         return Err(map_line.error("expected \"map\""));
     }
     // The header is not trusted with more memory than the text bears out.
-    let mut sheet = Sheet::with_capacity(Maze::area(height, width)?.min(text_length));
+    let mut sheet = Sheet::with_capacity(Grid::area_of(height, width)?.min(text_length));
     for row in lines {
         if all_bytes(row.text.as_bytes(), is_terrain) {
             sheet.codes.extend_from_slice(row.text.as_bytes());

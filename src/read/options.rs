@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Scale;
+use super::symbols::ARROWS;
 use crate::{Cell, Error};
 
 /// A way of writing a maze down.
@@ -119,6 +120,37 @@ impl FromStr for End {
     }
 }
 
+/// What the symbols of a file say, besides wall and floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cells {
+    /// A cell marked `^`, `v`, `<` or `>` can be left only that way.
+    Arrows,
+    /// A number is the longest jump from its cell. 0 is a wall.
+    Jumps,
+    /// A number is the cost of entering its cell. Only `#` is a wall.
+    Costs,
+}
+
+impl fmt::Display for Cells {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Cells::Arrows => "arrows",
+            Cells::Jumps => "jumps",
+            Cells::Costs => "costs",
+        })
+    }
+}
+
+impl FromStr for Cells {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Cells, Error> {
+        let kind = [Cells::Arrows, Cells::Jumps, Cells::Costs].into_iter().find(|kind| kind.to_string() == name);
+        kind.ok_or_else(|| Error::input("cells are arrows, jumps or costs"))
+    }
+}
+
 /// What overrides the defaults of a file.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
@@ -132,16 +164,31 @@ pub struct ReadOptions {
     pub start: Option<End>,
     /// The goals, in place of the marked or default ones, unless this is empty.
     pub goals: Vec<End>,
+    /// What the symbols say besides wall and floor.
+    pub cells: Option<Cells>,
+    /// Symbols that each mark the two ends of a portal.
+    pub portals: Vec<String>,
 }
 
 impl ReadOptions {
-    /// The symbols that are named as a wall or an end.
+    /// The symbols that are named as a wall, an end, a portal or an arrow.
     pub(super) fn symbols(&self) -> impl Iterator<Item = &str> {
         let ends = self.start.iter().chain(&self.goals).filter_map(|end| match end {
             End::Symbol(symbol) => Some(symbol),
             End::Cell(_) => None,
         });
-        self.walls.iter().chain(ends).map(String::as_str)
+        let arrows = ARROWS.iter().map(|arrow| arrow.0).filter(|_| self.cells == Some(Cells::Arrows));
+        self.walls.iter().chain(ends).chain(&self.portals).map(String::as_str).chain(arrows)
+    }
+
+    /// Whether any number may be a cell.
+    pub(super) fn has_numbers(&self) -> bool {
+        matches!(self.cells, Some(Cells::Jumps | Cells::Costs))
+    }
+
+    /// Whether they give a meaning to any symbol beyond the usual ones.
+    pub(super) fn names_any(&self) -> bool {
+        self.has_numbers() || self.symbols().next().is_some()
     }
 
     pub(super) fn names(&self, symbol: char) -> bool {

@@ -28,7 +28,7 @@ pub(super) fn read<'a>(
     options: &ReadOptions,
 ) -> Result<Sheet, Error> {
     let separators: Vec<char> = SEPARATORS.into_iter().filter(|&separator| !options.names(separator)).collect();
-    let (mut sheet, mut cut, mut first_indent) = (Sheet::with_capacity(0), None, None);
+    let (mut sheet, mut cut, mut first_indent) = (Sheet::for_words(options), None, None);
     for line in lines {
         let text = line.text.trim_end_matches(|symbol: char| symbol.is_whitespace() || separators.contains(&symbol));
         let text = text

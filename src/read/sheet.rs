@@ -2,11 +2,15 @@
 
 use std::ops::RangeInclusive;
 
+use super::ReadOptions;
 use super::symbols::canonical;
 use crate::{Cell, Error};
 
 /// An ASCII symbol is its own code. Any other gets the next code from this one on.
 const FIRST_NAMED: u8 = 128;
+/// Where any number may be a cell, there can be more of them than codes. So those of several characters share this one,
+/// which is a control character and so no symbol.
+pub(super) const LONG_NUMBER: u8 = 127;
 
 pub(super) struct Sheet {
     pub height: usize,
@@ -16,16 +20,36 @@ pub(super) struct Sheet {
     names: Vec<String>,
     /// For each code, the first and the last line on which it was pushed.
     lines: Vec<Option<RangeInclusive<usize>>>,
+    /// The value of each [`LONG_NUMBER`], in reading order.
+    pub long_numbers: Vec<f64>,
+    /// The symbols that keep a code of their own. `None` if all do.
+    coded_numbers: Option<Vec<String>>,
 }
 
 impl Sheet {
     pub fn with_capacity(cells: usize) -> Sheet {
-        Sheet { height: 0, width: 0, codes: Vec::with_capacity(cells), names: Vec::new(), lines: vec![None; 256] }
+        let (codes, names, long_numbers) = (Vec::with_capacity(cells), Vec::new(), Vec::new());
+        Sheet { height: 0, width: 0, codes, names, lines: vec![None; 256], long_numbers, coded_numbers: None }
+    }
+
+    /// For a format in which a symbol may have several characters.
+    pub fn for_words(options: &ReadOptions) -> Sheet {
+        let named = || options.symbols().map(|symbol| canonical(symbol).into_owned()).collect();
+        Sheet { coded_numbers: options.has_numbers().then(named), ..Sheet::with_capacity(0) }
     }
 
     /// Adds a cell. A reader may instead extend `codes` with symbols that its format always allows.
     pub fn push(&mut self, symbol: &str, line: usize) -> Result<(), Error> {
-        let code = self.enrol(&canonical(symbol), line)?;
+        let symbol = canonical(symbol);
+        if symbol.len() > 1
+            && self.coded_numbers.as_ref().is_some_and(|named| !named.iter().any(|named| *named == symbol))
+            && let Some(number) = symbol.parse().ok().filter(|number: &f64| number.is_finite())
+        {
+            self.codes.push(LONG_NUMBER);
+            self.long_numbers.push(number);
+            return Ok(());
+        }
+        let code = self.enrol(&symbol, line)?;
         self.codes.push(code);
         let lines = &mut self.lines[usize::from(code)];
         *lines = Some(lines.as_ref().map_or(line, |lines| *lines.start())..=line);

@@ -2,10 +2,23 @@
 
 use std::borrow::Cow;
 
+use crate::Move;
+
 pub(super) const WALLS: [char; 8] = ['#', '█', '▉', '▇', '▓', '▒', '■', '⬛'];
 pub(super) const DOTS: [char; 3] = ['.', '·', '⬜'];
 pub(super) const STARTS: [char; 4] = ['S', 's', 'A', 'a'];
 pub(super) const GOALS: [char; 6] = ['E', 'e', 'G', 'g', 'B', 'b'];
+pub(super) const ARROWS: [(&str, Move); 9] = [
+    ("v", Move::Down),
+    ("V", Move::Down),
+    ("↓", Move::Down),
+    ("<", Move::Left),
+    ("←", Move::Left),
+    (">", Move::Right),
+    ("→", Move::Right),
+    ("^", Move::Up),
+    ("↑", Move::Up),
+];
 /// What may part cells, besides blanks. Of those in a row, the first in this order does.
 pub(super) const SEPARATORS: [char; 3] = [';', ',', '|'];
 

@@ -1,7 +1,8 @@
 //! Walls between cells, as drawings, micromouse files and pictures of lines have them.
 
 use super::ends::Openings;
-use crate::{Cell, Maze, Move};
+use crate::graph::Grid;
+use crate::{Cell, Move};
 
 /// The border is included.
 #[derive(Default)]
@@ -29,8 +30,8 @@ impl ThinWalls {
     }
 
     /// Puts them into `maze`, and gives the gaps in their border.
-    pub fn add_to(&self, maze: &mut Maze) -> Openings {
-        let Maze { height, width, .. } = *maze;
+    pub fn add_to(&self, maze: &mut Grid) -> Openings {
+        let Grid { height, width, .. } = *maze;
         for (row, sides) in self.sides.chunks_exact(width + 1).enumerate() {
             for (cell, &side) in (row * width..).zip(&sides[..width]) {
                 [(self.floors[cell], Move::Up), (side, Move::Left)]

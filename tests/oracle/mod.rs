@@ -3,6 +3,8 @@
 //! It uses nothing but the standard library, so that it shares no fault with what it checks, and so
 //! that benchmarks and fuzz targets can include it by `#[path]`.
 
+pub mod steps;
+
 use std::collections::BTreeSet;
 
 /// A row and a column.

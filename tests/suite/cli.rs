@@ -253,3 +253,47 @@ fn lengths_longest_and_sample() {
     assert_fails("sample -", "10\n01", 1, &["no path"]);
     assert_fails("longest -", "10\n01", 1, &["no path"]);
 }
+
+#[test]
+fn steps_and_costs_have_their_options() {
+    let out = |args, maze| run(args, maze).1;
+    assert_eq!(out("list - --moves king,DR", "11\n11"), "DR\nRD\n[1,1]\n");
+    assert_eq!(out("list - --wrap columns", "101"), "L\n");
+    assert_eq!(out("list - --portal 0,0:0,2", "1011"), "[0,2]R\n");
+    assert_eq!(out("list - --portal p", "Sp#pE"), "R[0,3]R\n");
+    assert_eq!(out("list - --cells arrows", "S<\n.E"), "DR\n");
+    assert_eq!(out("list - --cells jumps", "2 0 1 1"), "[0,2]R\n");
+    assert_eq!(out("count - --shortest --turn-cost 1", OPEN_3X3), "2\n");
+    assert_eq!(out("list - --cells costs --shortest-first", "1 2 1\n5 1 1").lines().next(), Some("RDR"));
+    assert_eq!(run_json("longest - --cells costs --json", "1 2\n5 1"), json!({"cost": 6, "length": 2, "path": "DR"}));
+    let diagonal = json!({"cost": std::f64::consts::SQRT_2, "length": 1, "path": "[1,1]"});
+    assert_eq!(run_json("shortest - --moves octile --json", "11\n11"), diagonal);
+    assert_eq!(run_json("info - --moves DR --json", &"11111\n".repeat(5))["engine"], "dag");
+
+    assert_fails("count - --turn-cost 1", OPEN_3X3, 2, &["--shortest"]);
+    assert_fails("count - --moves king --engine frontier", OPEN_3X3, 2, &["frontier"]);
+    assert_fails("count - --portal p", "SpE", 2, &["\"p\" marks 1"]);
+    assert_fails("count - --moves king", "+--+--+\n|  |  |\n+  +  +\n|     |\n+--+--+", 2, &["between its cells"]);
+    assert_fails("draw - --shortest --path DRURDD", OPEN_3X3, 2, &["shortest"]);
+}
+
+#[test]
+fn symbols_that_fit_a_kind_of_cells_are_named_before_the_walls() {
+    for (maze, kind) in [("S>.\n..E", "arrows"), ("1 9\n4 1", "costs"), ("2 0 1\n0 0 2\n0 0 1", "jumps")] {
+        let (status, _, error) = run("count -", maze);
+        let advice = error.split("give ").nth(1).unwrap_or_default();
+        assert!(status == 2 && advice.starts_with(&format!("--cells {kind}")) && error.contains("--wall"), "{error}");
+    }
+}
+
+#[test]
+fn a_scenario_gets_a_line_for_each_query() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.scen");
+    std::fs::write(&file, "version 1\r\n0\ta b.map\t4\t2\t0\t0\t1\t1\t1.41\r\n0\ta b.map\t4\t2\t0\t0\t3\t0\t0\r\n")
+        .unwrap();
+    let args = format!("shortest - --scenario {}", file.display());
+    let (status, out, error) = run(&args, "1101\n1101");
+    assert_eq!((status, out.as_str(), error.contains("number 2")), (1, "[1,1]\n-\n", true));
+    assert_fails(&args, OPEN_3X3, 2, &["line 2", "2 x 4"]);
+}

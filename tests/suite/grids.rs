@@ -128,16 +128,20 @@ pub fn small_case(seed: u64) -> (Grid, Filter) {
     (grid, filter)
 }
 
-pub fn to_ruled_maze(grid: &Grid, filter: &Filter) -> Maze {
+pub fn to_rules(filter: &Filter) -> Rules {
     let letters = "DLRU".chars().zip([Move::Down, Move::Left, Move::Right, Move::Up]);
-    let rules = Rules {
+    Rules {
         min_length: filter.min_length,
         max_length: filter.max_length,
         cover: filter.cover,
         via: filter.via.iter().map(|&(row, col)| Cell::new(row, col)).collect(),
         moves: letters.filter(|(letter, _)| filter.moves.contains(*letter)).map(|(_, step)| step).collect(),
-    };
+        shortest: false,
+    }
+}
+
+pub fn to_ruled_maze(grid: &Grid, filter: &Filter) -> Maze {
     let mut maze = to_maze(grid);
-    maze.set_rules(&rules).unwrap();
+    maze.set_rules(&to_rules(filter)).unwrap();
     maze
 }

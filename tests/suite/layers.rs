@@ -33,6 +33,13 @@ fn dependencies_point_one_way() {
         }
     }
 
+    // They see only a graph, whose type says what they may assume.
+    for folder in ["prune", "engine"] {
+        assert!(!code(&root.join("src").join(folder)).contains("&Maze"), "{folder} uses a maze itself");
+    }
+    let common = code(&root.join("src/engine/frontier/common"));
+    assert!(!common.replace("frontier::common", "").contains("frontier::"), "the common code uses planar code");
+
     let engines = ["dag", "frontier", "sampling", "search"];
     for engine in engines {
         let code = code(&root.join("src/engine").join(engine));

@@ -33,5 +33,7 @@ mod rules;
 mod search_checkpoints;
 mod shards;
 mod spellings;
+mod stepped_cases;
+mod steps;
 mod symmetry;
 mod unfolding;

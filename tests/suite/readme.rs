@@ -37,7 +37,8 @@ fn section<'a>(help: &'a str, heading: &str) -> Vec<&'a str> {
 #[test]
 fn the_readme_examples_print_what_it_shows() {
     let (terminal, mut commands) = (Terminal::new(), 0);
-    for block in include_str!("../../README.md").split("```console").skip(1) {
+    let pages = [include_str!("../../README.md"), include_str!("../../docs/steps.md")];
+    for block in pages.into_iter().flat_map(|page| page.split("```console").skip(1)) {
         for example in block.split_once("\n```").unwrap().0.split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             assert_eq!(terminal.run(command).trim_end(), shown, "{command}");
@@ -68,7 +69,7 @@ fn every_help_text_has_examples_that_work() {
 #[test]
 fn bash_completes_commands_options_and_values() {
     let terminal = Terminal::new();
-    for (typed, offered) in [("sh", "shortest"), ("count --sh", "--shard"), ("count --engine f", "frontier")] {
+    for (typed, offered) in [("sh", "shortest"), ("count --sha", "--shard"), ("count --engine f", "frontier")] {
         let script = format!(
             r#"eval "$(ratmaze completions bash)"
             COMP_WORDS=(ratmaze {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))

@@ -5,13 +5,14 @@ use std::time::Instant;
 use dashu_int::UBig;
 
 use super::Effort;
+use crate::answer::choose::{Answerable, Form};
 use crate::answer::count::difference;
-use crate::answer::within::answer_within;
+use crate::answer::side_count::answer_within;
 use crate::control::memory::Memory;
 use crate::engine::sampling::SAMPLE_COST;
 use crate::engine::solver::{Question, Request};
 use crate::prune::{Prepared, prepare};
-use crate::{Error, Maze, Options};
+use crate::{Engine, Error, Options};
 
 /// The share of the effort that may go into counting, and into planning a count that may turn out too expensive.
 const COUNTING_SHARE: f64 = 0.6;
@@ -22,26 +23,27 @@ const INSTANT: f64 = 1e7;
 const FORK_COST: f64 = 2e3;
 
 /// The product of the counts of the cheap parts, and the other parts.
-pub fn count(
-    mut parts: Vec<Maze>,
+pub fn count<G: Answerable>(
+    mut parts: Vec<G>,
+    can_sample: bool,
     options: &Options,
     memory: Memory,
     effort: Effort,
     deadline: Option<Instant>,
-) -> Result<(UBig, Vec<Maze>), Error> {
-    let cells = parts.iter().map(Maze::open_cells).sum::<usize>() as f64;
+) -> Result<(UBig, Vec<G>), Error> {
+    let cells = parts.iter().map(G::open_cells).sum::<usize>() as f64;
     // With a fixed number of samples, the choice must depend on neither the threads nor the memory.
     let (nanoseconds, shows_plan) = match effort {
         Effort::Time(time) => (time.as_secs_f64() * 1e9 * (options.core_count() as f64).powf(0.75), false),
         Effort::Samples(samples) => (samples as f64 * cells * SAMPLE_COST, true),
     };
-    let counting = &Options { monitor: options.monitor.quiet().until(deadline), ..options.clone() };
+    let counting =
+        &Options { engine: Engine::Auto, monitor: options.monitor.quiet().until(deadline), ..options.clone() };
     let (mut left, mut counted, mut expensive, mut expensive_cells) =
         (COUNTING_SHARE * nanoseconds, UBig::ONE, Vec::new(), 0.0);
-    parts.sort_by_cached_key(Maze::open_cells);
+    parts.sort_by_cached_key(G::open_cells);
     for part in parts {
         let (own_cells, allowed) = (part.open_cells() as f64, left.max(INSTANT));
-        let can_sample = part.demands.is_only_cells();
         // What cannot be sampled may as well spend all its time on the count.
         let planning = if can_sample { PLANNING_SHARE * nanoseconds * (own_cells / cells).sqrt() } else { allowed };
         let request = Request { preparation: planning, shows_plan, ..Question::Count.into() };
@@ -64,8 +66,8 @@ pub fn count(
 }
 
 /// The count and its forecast in nanoseconds, unless that is past `effort`.
-fn count_within(
-    maze: &Maze,
+fn count_within<G: Answerable>(
+    maze: &G,
     request: Request,
     options: &Options,
     memory: Memory,
@@ -76,7 +78,8 @@ fn count_within(
         Prepared::EmptyPath => return Ok(Some((UBig::ONE, 0.0))),
         Prepared::Ready(ready) => ready,
     };
-    let Some(([all, short], memory)) = difference(&ready.maze, ready.memory)? else {
+    let halves = if let Form::Grid(grid) = G::form(&ready) { difference(&grid.maze, ready.memory)? } else { None };
+    let Some(([all, short], memory)) = halves else {
         return answer_within(&ready, request, options, effort, |solver| solver.count(None));
     };
     let Some((too_short, spent)) = count_within(&short, request, options, memory, effort)? else { return Ok(None) };

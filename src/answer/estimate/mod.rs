@@ -10,7 +10,12 @@ use std::time::{Duration, Instant};
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
+use super::choose::{Answerable, Form};
+use super::pose::pose;
+use crate::control::memory::Memory;
 use crate::engine::sampling::{GUESS_COST, SAMPLE_COST, Sampler, interval};
+use crate::graph::{Graph, Grid};
+use crate::problem::with_graph;
 use crate::prune::{Prepared, prepare};
 use crate::{Error, Maze, Options};
 
@@ -19,6 +24,9 @@ const RELIABLE_SECONDS: f64 = 1.3e-3;
 const RELIABLE_BYTES: f64 = 6e3;
 /// In a maze with more open cells, the runs mostly differ too much.
 const RELIABLE_CELLS: usize = 50_000;
+
+const CANNOT_SAMPLE: &str = "an estimate cannot keep to a length limit, to some moves, to other steps or to the shortest \
+    paths, and these paths cannot be counted instead in this time and memory; allow more of both, or drop that rule";
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -38,7 +46,8 @@ impl Effort {
         let cells = maze.open_cells();
         let fits = options.memory().with(RELIABLE_BYTES * cells as f64).is_ok();
         let time = Duration::from_secs((RELIABLE_SECONDS * cells as f64).ceil() as u64);
-        (!maze.has_rules() && cells <= RELIABLE_CELLS && fits).then(|| time.max(DEFAULT_TIME))
+        let is_plain = maze.has_plain_steps() && !maze.grid.has_rules() && !maze.only_shortest;
+        (is_plain && cells <= RELIABLE_CELLS && fits).then(|| time.max(DEFAULT_TIME))
     }
 
     fn time(self) -> Option<Duration> {
@@ -73,8 +82,8 @@ pub struct Estimate {
 
 /// Estimates the number of paths, or counts them if that takes less than `effort`.
 ///
-/// Fails with [`Error::Unreliable`] rather than give an interval that cannot be trusted, and with [`Error::Unsupported`] under
-/// a length limit or a subset of the moves, unless the paths can be counted.
+/// Fails with [`Error::Unreliable`] rather than give an interval that cannot be trusted. Unless the paths can be
+/// counted, it fails with [`Error::Unsupported`] under any rule but cells to visit, and with other steps.
 ///
 /// ```
 /// use ratmaze::{Effort, Maze, Options};
@@ -86,27 +95,39 @@ pub struct Estimate {
 /// ```
 pub fn estimate(maze: &Maze, options: &Options, effort: Effort, seed: u64) -> Result<Estimate, Error> {
     let began = Instant::now();
-    let ready = match prepare(maze, true, options.memory())? {
+    let deadline = effort.time().map(|time| began + time.min(Duration::from_secs(1 << 32)));
+    let (problem, memory) = pose(maze, options)?;
+    with_graph!(problem, graph => estimate_in(graph, options, memory, effort, seed, deadline))
+}
+
+fn estimate_in<G: Answerable>(
+    maze: &G,
+    options: &Options,
+    memory: Memory,
+    effort: Effort,
+    seed: u64,
+    deadline: Option<Instant>,
+) -> Result<Estimate, Error> {
+    let ready = match prepare(maze, true, memory)? {
         Prepared::NoPath(_) => return Ok(exactly(UBig::ZERO)),
         Prepared::EmptyPath => return Ok(exactly(UBig::ONE)),
         Prepared::Ready(ready) => ready,
     };
-    let can_sample = ready.maze.demands.is_only_cells();
-    let (parts, memory) = match &ready.gates {
-        Some(gates) if can_sample => parts::parts(&ready.maze, gates, ready.memory)?,
-        _ => (vec![ready.maze.clone().into_owned()], ready.memory.with(ready.maze.bytes())?),
+    let grid = match G::form(&ready) {
+        Form::Grid(grid) if grid.maze.demands.is_only_cells() => grid,
+        _ => {
+            let (whole, memory) = (vec![G::clone(&ready.maze)], ready.memory.with(ready.maze.bytes())?);
+            let (counted, left) = options.in_pool(|| cheap::count(whole, false, options, memory, effort, deadline))?;
+            return left.is_empty().then(|| exactly(counted)).ok_or_else(|| Error::unsupported(CANNOT_SAMPLE));
+        }
     };
-    let deadline = effort.time().map(|time| began + time.min(Duration::from_secs(1 << 32)));
-    let (counted, expensive) = options.in_pool(|| cheap::count(parts, options, memory, effort, deadline))?;
+    let (parts, memory) = parts::parts(&grid.maze, grid.gates.as_deref().unwrap_or_default(), ready.memory)?;
+    let (counted, expensive) = options.in_pool(|| cheap::count(parts, true, options, memory, effort, deadline))?;
     if expensive.is_empty() || counted.is_zero() {
         return Ok(exactly(counted));
-    } else if !can_sample {
-        return Err(Error::unsupported(
-            "an estimate cannot keep to a length limit or to some moves, and these paths cannot be counted instead in this time and memory; allow more of both, or drop that rule",
-        ));
     }
 
-    let cells = expensive.iter().map(Maze::open_cells).sum::<usize>() as f64;
+    let cells = expensive.iter().map(Grid::open_cells).sum::<usize>() as f64;
     let in_time = &Options { monitor: options.monitor.until(deadline), ..options.clone() };
     let runs = options.in_pool(|| match (effort, deadline) {
         (Effort::Samples(samples), _) => {

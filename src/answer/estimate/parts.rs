@@ -3,9 +3,11 @@
 use fixedbitset::FixedBitSet;
 
 use crate::control::memory::Memory;
-use crate::maze::{GOAL, OPEN, PASSAGES, REQUIRED};
+use crate::graph::Grid;
+use crate::graph::rectangle::Rectangle;
+use crate::graph::{GOAL, Graph, OPEN, PASSAGES, REQUIRED};
 use crate::prune::Gate;
-use crate::{Error, Maze, Move};
+use crate::{Error, Move};
 
 /// A stage with fewer cells is cheap to count, and shares a part with its small neighbours.
 const SMALL_STAGE: usize = 200;
@@ -15,7 +17,7 @@ type Port = (usize, u8);
 
 /// The parts of the pruned `maze`, each as a maze of its own. It has no length limit. With them, `memory` that
 /// holds them.
-pub fn parts(maze: &Maze, gates: &[Gate], mut memory: Memory) -> Result<(Vec<Maze>, Memory), Error> {
+pub fn parts(maze: &Grid, gates: &[Gate], mut memory: Memory) -> Result<(Vec<Grid>, Memory), Error> {
     // The cells of one stage, in a list that may have doubled.
     let mut listing = memory.with((2 * maze.open_cells() * size_of::<Port>() + maze.cells.len()) as f64)?;
     let mut parts = Vec::new();
@@ -52,21 +54,13 @@ pub fn parts(maze: &Maze, gates: &[Gate], mut memory: Memory) -> Result<(Vec<Maz
 }
 
 /// The first of `ports` is the start. Without a `target`, the goals are the maze's.
-fn cut_out(maze: &Maze, ports: &[Port], target: Option<usize>) -> Maze {
-    let places = || ports.iter().map(|port| maze.cell_at(port.0));
-    let (top, left) =
-        places().fold((usize::MAX, usize::MAX), |(top, left), cell| (top.min(cell.row), left.min(cell.col)));
-    let (height, width) =
-        places().fold((0, 0), |(height, width), cell| (height.max(cell.row + 1 - top), width.max(cell.col + 1 - left)));
-    let moved = |cell: usize| (cell / maze.width - top) * width + cell % maze.width - left;
-    let mut cells = vec![0; height * width];
+fn cut_out(maze: &Grid, ports: &[Port], target: Option<usize>) -> Grid {
+    let part = Rectangle::around(ports.iter().map(|port| maze.cell_at(port.0)));
+    let moved = |cell: usize| part.index_of(maze.cell_at(cell));
+    let mut cells = vec![0; part.height() * part.width()];
     ports.iter().for_each(|&(cell, passages)| {
         cells[moved(cell)] |= passages & PASSAGES | maze.cells[cell] & (OPEN | GOAL | REQUIRED)
     });
     target.into_iter().for_each(|cell| cells[moved(cell)] |= GOAL);
-    let flagged =
-        |flag: u8| cells.iter().enumerate().filter(move |(_, flags)| *flags & flag != 0).map(|(cell, _)| cell);
-    let (goals, demands) =
-        (flagged(GOAL).collect(), crate::maze::rules::Demands { required: flagged(REQUIRED).count(), ..maze.demands });
-    Maze { height, width, start: moved(ports[0].0), goals, cells, demands }
+    maze.cropped(part, cells, ports[0].0)
 }

@@ -21,7 +21,7 @@ type Named<'a> = (&'a str, Shard);
 /// A repeated shard does no harm. Fails with [`Error::Shards`] if shards are missing, belong to different counts
 /// or contradict each other.
 pub fn merge(shards: &[(&str, Shard)]) -> Result<UBig, Error> {
-    let Some((_, first)) = shards.first() else { return Err(refusal("there are no shards to merge".to_owned())) };
+    let Some((_, first)) = shards.first() else { return Err(Error::shards("there are no shards to merge".to_owned())) };
     refuse_mixed(shards, "another maze or other rules", |shard| shard.fingerprint)?;
     refuse_mixed(shards, "another number of shards", Shard::of)?;
     refuse_mixed(shards, "another split, by another engine or version,", |shard| match shard.part {
@@ -44,10 +44,6 @@ pub fn merge(shards: &[(&str, Shard)]) -> Result<UBig, Error> {
     }
 }
 
-fn refusal(cause: String) -> Error {
-    Error::Shards { cause }
-}
-
 fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
     let list = items.by_ref().take(MOST_LISTED).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
@@ -66,7 +62,7 @@ fn refuse_mixed<K: Ord>(shards: &[Named], what: &str, key: impl Fn(&Shard) -> K)
     let Some((name, model)) = model.filter(|_| sizes.len() > 1) else { return Ok(()) };
     let others: Vec<_> = shards.iter().filter(|(_, shard)| key(shard) != key(model)).map(|(name, _)| name).collect();
     let verb = if others.len() == 1 { "has" } else { "have" };
-    Err(refusal(format!("the shards are mixed: {} {verb} {what} than {name}", listed(others))))
+    Err(Error::shards(format!("the shards are mixed: {} {verb} {what} than {name}", listed(others))))
 }
 
 fn refuse_missing(copies: &[Vec<&Named>]) -> Result<(), Error> {
@@ -78,13 +74,16 @@ fn refuse_missing(copies: &[Vec<&Named>]) -> Result<(), Error> {
     });
     match missing[..] {
         [] => Ok(()),
-        [index] => Err(refusal(format!("shard {index} of {of} is missing"))),
-        _ => Err(refusal(format!("shards {} of {of} are missing", listed(ranges)))),
+        [index] => Err(Error::shards(format!("shard {index} of {of} is missing"))),
+        _ => Err(Error::shards(format!("shards {} of {of} are missing", listed(ranges)))),
     }
 }
 
 fn conflict<'a>(shards: impl IntoIterator<Item = &'a Named<'a>>) -> Error {
-    refusal(format!("these shards conflict, so one is wrong: {}", listed(shards.into_iter().map(|(name, _)| name))))
+    Error::shards(format!(
+        "these shards conflict, so one is wrong: {}",
+        listed(shards.into_iter().map(|(name, _)| name))
+    ))
 }
 
 /// Of one shard of a search, given its copies that differ.
@@ -126,9 +125,9 @@ fn from_residues(shards: &[&Named], bound: usize) -> Result<UBig, Error> {
         shards.len() == 1 || (others > &most << BLAME_BITS && &count % others <= most)
     };
     Err(match shards.iter().copied().filter(agree_without).collect::<Vec<_>>()[..] {
-        [] => refusal("one of the shards is wrong, and the spare residues cannot tell which".to_owned()),
+        [] => Error::shards("one of the shards is wrong, and the spare residues cannot tell which".to_owned()),
         [(name, shard)] => {
-            refusal(format!("{name} is wrong, as the spare residues show; count shard {} again", shard.index()))
+            Error::shards(format!("{name} is wrong, as the spare residues show; count shard {} again", shard.index()))
         }
         ref suspects => conflict(suspects.iter().copied()),
     })

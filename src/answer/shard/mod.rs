@@ -4,16 +4,21 @@ mod line;
 mod merge;
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
-use crate::answer::count::{Label, count_as, engine};
+use super::choose::{Answerable, Choice, choose_for_count};
+use super::count::count_as;
+use super::label::Label;
+use super::pose::pose;
 use crate::control::checkpoint::Checkpoint;
+use crate::control::memory::Memory;
 use crate::engine::frontier::Plan;
 use crate::engine::search;
 use crate::engine::solver::{Question, Request};
 use crate::maze::fingerprint::fingerprint;
 use crate::numbers::residue::{Residue, SPARE_BITS, Share};
-use crate::prune::ceiling;
-use crate::prune::{Prepared, Ready, prepare};
+use crate::problem::with_graph;
+use crate::prune::{Prepared, Ready, ceiling, prepare};
 use crate::{Engine, Error, Maze, Options};
 pub use merge::merge;
 
@@ -76,40 +81,48 @@ pub fn count_shard(maze: &Maze, options: &Options, index: usize, of: usize) -> R
     let share = share(index, of).ok_or_else(|| {
         Error::shards(format!("there is no shard {index}/{of}: I/N needs 1 <= I <= N <= {}", Shard::MAX_SHARDS))
     })?;
-    options.monitor.check()?;
     let options = &Options { prune: true, ..options.clone() };
     let label = Label::of(maze, options).part(format_args!("{index}-of-{of}"));
-    let memory = options.memory();
-    let from_whole = |bound| {
-        let residues = share.residues_of(&count_as(maze, options, memory, &label)?, bits_each(bound, of));
-        Ok(Part::Residues { bound, residues })
+    let (problem, memory) = pose(maze, options)?;
+    let part = with_graph!(problem, graph => count_part(graph, options, memory, &label, share))?;
+    Ok(Shard { fingerprint: fingerprint(maze), share, part })
+}
+
+fn count_part(
+    maze: &impl Answerable,
+    options: &Options,
+    memory: Memory,
+    label: &Label,
+    share: Share,
+) -> Result<Part, Error> {
+    // Without a bound, the count's own bits are the same for every shard.
+    let from_whole = |bound: Option<usize>| {
+        let count = count_as(maze, options, memory, label)?;
+        let bound = bound.unwrap_or(count.bit_len());
+        Ok(Part::Residues { bound, residues: share.residues_of(&count, bits_each(bound, share.of)) })
     };
-    let count_bits = |ready: &Ready| options.in_pool(|| Ok(ceiling::count_bits(&ready.maze)));
-    let part = match prepare(maze, true, memory)? {
-        Prepared::NoPath(_) | Prepared::EmptyPath => from_whole(0)?,
-        Prepared::Ready(ready) if engine(&ready, options) == Engine::Dfs => {
+    let Prepared::Ready(ready) = prepare(maze, true, memory)? else { return from_whole(Some(0)) };
+    let count_bits = |grid: &Ready| options.in_pool(|| Ok(ceiling::count_bits(&grid.maze)));
+    match choose_for_count(&ready, options)? {
+        Choice::Search => {
             let (split, prefixes) = search::assign_branches(&ready, share)?;
             // A sum is of no use under another split, so each split has its own file.
             let checkpoint = label.part(format_args!("{}-{split:016x}", Engine::Dfs)).open(options)?;
             let count = || options.in_pool(|| search::count_from(&ready, options, prefixes, checkpoint.as_ref()));
-            Part::Prefixes { split, paths: Checkpoint::remember(checkpoint.as_ref(), count)? }
+            Ok(Part::Prefixes { split, paths: Checkpoint::remember(checkpoint.as_ref(), count)? })
         }
-        Prepared::Ready(ready) if ready.maze.demands.is_only_cells() => {
-            let (bound, checkpoint) = (count_bits(&ready)?, label.part(Engine::Frontier).open(options)?);
+        Choice::Frontier(grid) if grid.maze.demands.is_only_cells() => {
+            let (bound, checkpoint) = (count_bits(grid)?, label.part(Engine::Frontier).open(options)?);
             let residues = options.in_pool(|| {
-                Plan::new(&ready, Request { shards: of, ..Question::Count.into() }, options)?.residues(
-                    share,
-                    bits_each(bound, of),
-                    checkpoint.as_ref(),
-                )
+                let plan = Plan::new(grid, Request { shards: share.of, ..Question::Count.into() }, options)?;
+                plan.residues(share, bits_each(bound, share.of), checkpoint.as_ref())
             })?;
-            Part::Residues { bound, residues }
+            Ok(Part::Residues { bound, residues })
         }
-        Prepared::Ready(ready) => {
-            let bound = count_bits(&ready)?;
+        choice => {
+            let bound = choice.grid().map(count_bits).transpose()?;
             drop(ready);
-            from_whole(bound)?
+            from_whole(bound)
         }
-    };
-    Ok(Shard { fingerprint: fingerprint(maze), share, part })
+    }
 }

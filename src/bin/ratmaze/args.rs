@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use bytesize::ByteSize;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
-use ratmaze::{Cell, End, Engine, Format, Options, Path, ReadOptions, Rules, Scale};
+use ratmaze::{Cell, Cells, End, Engine, Format, Move, Moves, Options, ReadOptions, Rules, Scale, Steps, Wrap};
 
 const READING: &str = "Reading the maze";
 
@@ -58,12 +58,70 @@ pub struct Input {
     #[arg(long, value_name = "NAME", help_heading = READING, value_parser = format_parser())]
     format: Option<Format>,
     #[command(flatten)]
-    pub rules: RuleArgs,
+    pub steps: StepArgs,
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Steps and costs")]
+pub struct StepArgs {
+    /// king, octile or knight; or only some of D, L, R and U, such as DR; or both, such as king,DR
+    #[arg(long, value_name = "MOVES", value_parser = Moves::parse)]
+    moves: Option<(Option<Moves>, Option<Vec<Move>>)>,
+    /// Join the last row or column to the first
+    #[arg(long, value_name = "SIDES")]
+    #[arg(value_parser = PossibleValuesParser::new(["rows", "columns", "both"]).try_map(|name| name.parse::<Wrap>()))]
+    wrap: Option<Wrap>,
+    /// Two cells that are one move apart: ROW,COL:ROW,COL, or a symbol that marks both; may repeat
+    #[arg(long = "portal", value_name = "CELLS", value_parser = parse_portal)]
+    portals: Vec<Portal>,
+    /// Read ^ v < > as one-way cells, or numbers as the longest jump or the cost of entering
+    #[arg(long, value_name = "KIND")]
+    #[arg(value_parser = PossibleValuesParser::new(["arrows", "jumps", "costs"]).try_map(|name| name.parse::<Cells>()))]
+    cells: Option<Cells>,
+    /// Each change of direction costs N more; for shortest, --shortest and --shortest-first
+    #[arg(long, value_name = "N")]
+    pub turn_cost: Option<u32>,
+}
+
+#[derive(Clone)]
+enum Portal {
+    Cells([Cell; 2]),
+    Symbol(String),
+}
+
+fn parse_portal(text: &str) -> Result<Portal, &'static str> {
+    if !text.contains(',') {
+        return Ok(Portal::Symbol(text.to_owned()));
+    }
+    let ends = text.split_once(':').and_then(|(one, other)| Some([one.parse().ok()?, other.parse().ok()?]));
+    ends.map(Portal::Cells).ok_or("a portal is two cells, such as 1,2:7,8, or a symbol")
+}
+
+impl StepArgs {
+    /// `marked` is what the file has given. `usual` are the moves unless the arguments name a kind.
+    pub fn steps(&self, marked: &Steps, usual: Moves) -> Steps {
+        let named = self.portals.iter().filter_map(|it| if let Portal::Cells(ends) = it { Some(*ends) } else { None });
+        Steps {
+            moves: self.moves.as_ref().and_then(|moves| moves.0).unwrap_or(usual),
+            wrap: self.wrap.unwrap_or_default(),
+            portals: marked.portals.iter().copied().chain(named).collect(),
+            turn_cost: self.turn_cost.unwrap_or(0),
+        }
+    }
+
+    /// Whether a path's cost may be other than its length.
+    pub fn have_costs(&self) -> bool {
+        self.cells == Some(Cells::Costs)
+            || self.turn_cost.is_some()
+            || matches!(self.moves, Some((Some(Moves::Octile), _)))
+    }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
-pub struct RuleArgs {
+struct RuleArgs {
     /// Only paths of at least this many moves
     #[arg(long, value_name = "N")]
     min_length: Option<usize>,
@@ -76,26 +134,9 @@ pub struct RuleArgs {
     /// Only paths through this cell; may repeat
     #[arg(long, value_name = "ROW,COL", allow_negative_numbers = true)]
     via: Vec<Cell>,
-    /// Only these moves: any of D, L, R and U, such as DR
-    #[arg(long, value_name = "LETTERS", value_parser = parse_moves)]
-    moves: Option<Path>,
-}
-
-fn parse_moves(letters: &str) -> Result<Path, &'static str> {
-    let moves = letters.replace([',', ' '], "").parse().ok();
-    moves.filter(|moves: &Path| !moves.is_empty()).ok_or("give one or more of D, L, R and U, such as DR")
-}
-
-impl RuleArgs {
-    pub fn rules(&self) -> Rules {
-        Rules {
-            min_length: self.min_length.unwrap_or(0),
-            max_length: self.max_length,
-            cover: self.cover,
-            via: self.via.clone(),
-            moves: self.moves.as_ref().map_or_else(|| Rules::default().moves, |letters| letters.moves().to_vec()),
-        }
-    }
+    /// Only the paths of least cost, which by default is the number of moves
+    #[arg(long)]
+    shortest: bool,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
@@ -104,13 +145,23 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 
 impl Input {
     pub fn options(&self) -> ReadOptions {
+        let symbol = |portal: &Portal| if let Portal::Symbol(symbol) = portal { Some(symbol.clone()) } else { None };
         ReadOptions {
             format: self.format,
             walls: self.walls.clone(),
             scale: self.scale,
             start: self.start.clone(),
             goals: self.goals.clone(),
+            cells: self.steps.cells,
+            portals: self.steps.portals.iter().filter_map(symbol).collect(),
         }
+    }
+
+    pub fn rules(&self) -> Rules {
+        let letters = self.steps.moves.as_ref().and_then(|moves| moves.1.clone());
+        let RuleArgs { min_length, max_length, cover, ref via, shortest } = self.rules;
+        let moves = letters.unwrap_or_else(|| Rules::default().moves);
+        Rules { min_length: min_length.unwrap_or(0), max_length, cover, via: via.clone(), moves, shortest }
     }
 }
 

@@ -4,7 +4,7 @@ use clap::{Arg, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::args::Query;
-use crate::commands::{count, draw, estimate, generate, list, merge, sample};
+use crate::commands::{count, draw, estimate, find, generate, list, merge, sample};
 use crate::examples;
 
 /// Counts, lists and finds the paths through a grid maze, exactly.
@@ -26,10 +26,10 @@ pub enum Command {
     /// Print the first path in D, L, R, U order
     #[command(after_help = examples::FIRST, mut_args(hide_method))]
     First(Query),
-    /// Print a path with the fewest moves
+    /// Print a path with the fewest moves, or the least cost
     #[command(after_help = examples::SHORTEST, mut_args(hide_method))]
-    Shortest(Query),
-    /// Print a path with the most moves
+    Shortest(find::ShortestRequest),
+    /// Print a path with the most moves, or the greatest cost
     #[command(after_help = examples::LONGEST, mut_args(hide_method))]
     Longest(Query),
     /// Print each length that occurs, a tab, and the number of paths that have it

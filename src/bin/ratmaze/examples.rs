@@ -11,12 +11,14 @@ pub const COUNT: &str = "Examples:
   ratmaze count maze.txt
   echo '[[1,1],[1,1]]' | ratmaze count -
   ratmaze count maze.txt --start 0,2 --goal 4,4 --max-length 80
+  ratmaze count maze.txt --moves king --shortest
   ratmaze count maze.txt --memory 2GB --checkpoint saves  # run it again to resume";
 
 pub const LIST: &str = "Examples:
   ratmaze list maze.txt --limit 10
   ratmaze list maze.txt --skip 100 --limit 10 --json
-  ratmaze generate open 4x4 | ratmaze list - --moves DR  # only down and right";
+  ratmaze generate open 4x4 | ratmaze list - --moves DR  # only down and right
+  ratmaze list maze.txt --shortest-first --limit 5       # the five best routes";
 
 pub const FIRST: &str = "Examples:
   ratmaze first maze.txt
@@ -24,7 +26,9 @@ pub const FIRST: &str = "Examples:
 
 pub const SHORTEST: &str = "Examples:
   ratmaze shortest maze.txt
-  ratmaze shortest maze.txt --goal 4,4 --goal 10,0  # to the nearer goal";
+  ratmaze shortest maze.txt --goal 4,4 --goal 10,0  # to the nearer goal
+  ratmaze shortest maze.txt --moves octile --json   # with diagonals, and its cost
+  printf '1 9 1\\n1 1 1' | ratmaze shortest - --cells costs --turn-cost 2";
 
 pub const LONGEST: &str = "Examples:
   ratmaze longest maze.txt

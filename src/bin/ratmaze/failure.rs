@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 use std::{fmt, io};
 
-use ratmaze::{Error, Options};
+use ratmaze::{Cells, Error, Options};
 
 use crate::allocator;
 use crate::units::size;
@@ -22,6 +22,8 @@ pub enum Failure {
     Open(String, io::Error),
     /// The named input is no maze, or no shard.
     Read(String, Error),
+    /// The same, but it can be read with each of these kinds of cells.
+    Cells(String, Error, Vec<Cells>),
     /// A path was asked for, and this is why there is none.
     NoPath(String),
     Work(Error),
@@ -46,6 +48,7 @@ impl Failure {
     pub fn status(&self) -> ExitCode {
         ExitCode::from(match self {
             Failure::Read(_, Error::TooLarge { .. })
+            | Failure::Cells(_, Error::TooLarge { .. }, _)
             | Failure::Work(Error::TooLarge { .. } | Error::TooLargeToDraw { .. })
             | Failure::Work(Error::Memory { .. } | Error::Threads { .. } | Error::Unreliable { .. })
             | Failure::Count(..) => PAST_LIMIT,
@@ -80,6 +83,23 @@ impl fmt::Display for Failure {
                 "{name}: {error}; give a clean, upright picture of the bare maze or, only if each pixel is meant as a \
                  cell, --scale 1"
             ),
+            Failure::Cells(name, error, kinds) => {
+                write!(f, "{name}: {error}")?;
+                for kind in kinds {
+                    let meaning = match kind {
+                        Cells::Arrows => "the arrows are one-way cells",
+                        Cells::Jumps => "each number is the longest jump from its cell",
+                        _ => "each number is the cost of its cell",
+                    };
+                    write!(f, "; if {meaning}, give --cells {kind}")?;
+                }
+                let is_unknown = matches!(error, Error::UnknownSymbol { .. });
+                f.write_str(if is_unknown {
+                    "; naming the walls with --wall SYMBOLS would make them plain floor"
+                } else {
+                    ""
+                })
+            }
             Failure::Read(name, error) => write!(f, "{name}: {error}"),
             Failure::NoPath(reason) => write!(f, "no path: {reason}"),
             &(Failure::Work(Error::Memory { need, lower_bound, limit })

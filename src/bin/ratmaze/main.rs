@@ -32,7 +32,7 @@ fn main() -> ExitCode {
         Command::Count(request) => count::run(&request),
         Command::List(request) => list::run(request),
         Command::First(query) => find::first(&query),
-        Command::Shortest(query) => find::shortest(&query),
+        Command::Shortest(request) => find::shortest(&request),
         Command::Longest(query) => find::longest(&query),
         Command::Lengths(query) => lengths::run(&query),
         Command::Sample(request) => sample::run(&request),

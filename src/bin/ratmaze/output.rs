@@ -3,20 +3,22 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use ratmaze::Path;
+use ratmaze::{Maze, Path};
 
 use crate::failure::Failure;
 
-/// Prints lines of moves as they are, or as JSON, until a write fails.
-pub struct PathPrinter {
+/// Prints lines of paths as they are, or as JSON, until a write fails.
+pub struct PathPrinter<'a> {
     json: Option<Vec<u8>>,
+    /// The maze, if the JSON is to have each path's cost.
+    costs_in: Option<&'a Maze>,
     /// That of the latest write. `None` if there was nothing to print.
     pub outcome: Option<Result<(), Failure>>,
 }
 
-impl PathPrinter {
-    pub fn new(json: bool) -> PathPrinter {
-        PathPrinter { json: json.then(Vec::new), outcome: None }
+impl<'a> PathPrinter<'a> {
+    pub fn new(json: bool, costs_in: Option<&'a Maze>) -> PathPrinter<'a> {
+        PathPrinter { json: json.then(Vec::new), costs_in, outcome: None }
     }
 
     pub fn print_path(&mut self, path: Path) -> ControlFlow<()> {
@@ -24,24 +26,33 @@ impl PathPrinter {
     }
 
     pub fn print(&mut self, lines: &[u8]) -> ControlFlow<()> {
-        if let Some(json) = &mut self.json {
-            json.clear();
-            for line in lines.split_inclusive(|&byte| byte == b'\n') {
-                push_path_json(json, line.trim_ascii_end());
+        let outcome = match &mut self.json {
+            None => write(lines),
+            Some(json) => {
+                json.clear();
+                let mut paths = lines.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+                paths.try_for_each(|path| push_path_json(json, path, self.costs_in)).and_then(|()| write(json))
             }
-        }
-        match self.outcome.insert(write(self.json.as_deref().unwrap_or(lines))) {
+        };
+        match self.outcome.insert(outcome) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         }
     }
 }
 
-/// Appends a path's object. Its letters need no escapes, and a listing has no time for a serialiser.
-fn push_path_json(out: &mut Vec<u8>, letters: &[u8]) {
-    write!(out, r#"{{"length":{},"path":""#, letters.len()).expect("a vector takes any write");
-    out.extend_from_slice(letters);
+/// Appends a path's object. Its text needs no escapes, and a listing has no time for a serialiser.
+fn push_path_json(out: &mut Vec<u8>, text: &[u8], costs_in: Option<&Maze>) -> Result<(), Failure> {
+    out.push(b'{');
+    if let Some(maze) = costs_in {
+        write!(out, r#""cost":{},"#, maze.cost(&String::from_utf8_lossy(text).parse()?)?).map_err(Failure::Write)?;
+    }
+    // Each step is a letter or begins with a bracket, which comes next after the letters.
+    let length = text.iter().filter(|byte| (b'A'..=b'[').contains(byte)).count();
+    write!(out, r#""length":{length},"path":""#).map_err(Failure::Write)?;
+    out.extend_from_slice(text);
     out.extend_from_slice(b"\"}\n");
+    Ok(())
 }
 
 pub fn print(result: &str) -> Result<(), Failure> {

@@ -65,11 +65,17 @@ impl Memory {
     #[inline]
     pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), Error> {
         if list.len() == list.capacity() {
-            let more = list.len().max(64);
-            *self = self.with((more * size_of::<T>()) as f64)?;
-            list.reserve_exact(more);
+            self.grow(list)?;
         }
         list.push(item);
+        Ok(())
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, list: &mut Vec<T>) -> Result<(), Error> {
+        let more = list.len().max(64);
+        *self = self.with((more * size_of::<T>()) as f64)?;
+        list.reserve_exact(more);
         Ok(())
     }
 

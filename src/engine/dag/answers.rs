@@ -1,6 +1,7 @@
 //! Each question, put to any graph of states.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 
 use dashu_int::UBig;
 use num_modular::ModularCoreOps;
@@ -9,19 +10,20 @@ use rayon::prelude::*;
 use super::graph::{ProgressShare, StateGraph, flow, tabulate};
 use crate::control::checkpoint::Checkpoint;
 use crate::control::memory::Memory;
-use crate::engine::solver::{Forecast, Question, Sink, Solver, VISITS_PRIME, draw_in_batches, drawn_bytes};
+use crate::engine::solver::{Forecast, Method, Question, Sink, Solver, VISITS_PRIME, draw_in_batches, drawn_bytes};
+use crate::graph::Graph;
 use crate::numbers::random::Random;
 use crate::numbers::rough::{LEAST_SHARE, Rough};
-use crate::{Error, Maze, Path};
+use crate::{Error, Path};
 
 /// Nanoseconds of a pass for each state, and for each byte of its number.
 const STATE_COST: f64 = 30.0;
 const BYTE_COST: f64 = 0.1;
 
 /// What is asked, and within what.
-#[derive(Clone, Copy)]
-pub(super) struct Query<'a> {
-    pub maze: &'a Maze,
+#[derive(Clone)]
+pub(super) struct Query<'a, M> {
+    pub maze: &'a M,
     pub question: Question,
     pub memory: Memory,
     pub progress: ProgressShare<'a>,
@@ -40,8 +42,8 @@ impl Spent {
     }
 }
 
-pub(super) struct Answers<'a, G> {
-    query: Query<'a>,
+pub(super) struct Answers<'a, M, G> {
+    query: Query<'a, M>,
     forecast: Forecast,
     /// The time of the answer alone, and its memory with the graph's.
     cost: Spent,
@@ -49,8 +51,8 @@ pub(super) struct Answers<'a, G> {
     graph: Option<G>,
 }
 
-impl<'a, G: StateGraph> Answers<'a, G> {
-    pub fn new(query: Query<'a>, graph: G, spent: Spent) -> Self {
+impl<'a, M: Graph, G: StateGraph> Answers<'a, M, G> {
+    pub fn new(query: Query<'a, M>, graph: G, spent: Spent) -> Self {
         let (slots, live) = (graph.states_before(graph.layers()) as f64, graph.live_states() as f64);
         let (layers, digits) = (2.0 * graph.widest() as f64, graph.bits() / 8.0);
         let (number, float) = (size_of::<UBig>() as f64, size_of::<f64>() as f64);
@@ -58,14 +60,14 @@ impl<'a, G: StateGraph> Answers<'a, G> {
         let heap = if digits <= 16.0 { 0.0 } else { 1.125 * digits + 32.0 };
         let (bytes, cost) = match query.question {
             Question::Count | Question::Lengths => {
-                (layers * number + layers.min(live) * heap, STATE_COST + BYTE_COST * digits)
+                (layers * number + graph.most_in_flow() as f64 * heap, STATE_COST + BYTE_COST * digits)
             }
             Question::Sample => {
                 (slots * number + live * heap + drawn_bytes(query.maze), 2.0 * (STATE_COST + BYTE_COST * digits))
             }
-            Question::Shortest | Question::Longest => (slots * size_of::<Option<u32>>() as f64, STATE_COST),
+            Question::Shortest | Question::Longest => (slots * size_of::<Option<NonZeroU64>>() as f64, STATE_COST),
             Question::Heat => {
-                let shares = (layers + 2.0 * query.maze.cells.len() as f64) * float;
+                let shares = (layers + 2.0 * query.maze.area() as f64) * float;
                 (slots * size_of::<Rough>() as f64 + shares, 2.0 * STATE_COST)
             }
         };
@@ -76,7 +78,7 @@ impl<'a, G: StateGraph> Answers<'a, G> {
     }
 
     /// Refuses every question, as the graph alone would take more than the memory or the time for preparing.
-    pub fn refusing(query: Query<'a>, Spent { nanoseconds, bytes }: Spent) -> Self {
+    pub fn refusing(query: Query<'a, M>, Spent { nanoseconds, bytes }: Spent) -> Self {
         let forecast = Forecast::new(0, nanoseconds * 1e-9, query.memory.peak_with(bytes), true);
         Answers { query, forecast, cost: Spent::default(), graph: None }
     }
@@ -91,17 +93,25 @@ impl<'a, G: StateGraph> Answers<'a, G> {
     }
 }
 
-/// From `state` on, follows the first edge that `takes` accepts by the ids of its states, until there is none.
-fn walk<G: StateGraph>(graph: &G, mut state: G::State, mut takes: impl FnMut(usize, usize) -> bool) -> Path {
-    let mut moves = Vec::new();
-    while let Some((step, next)) = graph.edges(state).find(|&(_, next)| takes(graph.id(state), graph.id(next))) {
-        moves.push(step);
+/// From `state` on, follows the first edge that `takes` accepts, until there is none.
+fn walk<G: StateGraph>(
+    graph: &G,
+    mut state: G::State,
+    mut takes: impl FnMut(G::State, G::Edge, G::State) -> bool,
+) -> Path {
+    let next_step = || {
+        let (edge, next) = graph.edges(state).find(|&(edge, next)| takes(state, edge, next))?;
         state = next;
-    }
-    Path(moves)
+        Some(graph.step(edge))
+    };
+    std::iter::from_fn(next_step).collect()
 }
 
-impl<G: StateGraph> Solver for Answers<'_, G> {
+impl<M: Graph, G: StateGraph> Solver for Answers<'_, M, G> {
+    fn method(&self) -> Method {
+        Method::Dag
+    }
+
     fn forecast(&self) -> Forecast {
         self.forecast
     }
@@ -135,13 +145,18 @@ impl<G: StateGraph> Solver for Answers<'_, G> {
 
     fn extreme(&self) -> Result<Option<Path>, Error> {
         let graph = self.graph()?;
-        let better = if self.query.question == Question::Shortest { u32::min } else { u32::max };
-        let left = tabulate(graph, self.query.progress, |state, left: &[Option<u32>]| {
-            let onward = graph.edges(state).filter_map(|(_, next)| left[graph.id(next)]).reduce(better);
-            onward.map(|moves| moves + 1).or(graph.ending(state).map(|_| 0))
+        let better = if self.query.question == Question::Shortest { NonZeroU64::min } else { NonZeroU64::max };
+        // For each state, one more than the best cost from it to an end. That way `None` takes no memory.
+        let by_way_of = |left: &[Option<NonZeroU64>], state, edge, next| {
+            left[graph.id(next)].map(|cost| cost.saturating_add(graph.cost(state, edge).unwrap_or(1)))
+        };
+        let left = tabulate(graph, self.query.progress, |state, left| {
+            let onward = graph.edges(state).filter_map(|(edge, next)| by_way_of(left, state, edge, next));
+            onward.reduce(better).or(graph.ending(state).map(|_| NonZeroU64::MIN))
         })?;
         let start = graph.start().filter(|&start| left[graph.id(start)].is_some());
-        Ok(start.map(|start| walk(graph, start, |from, to| left[to].map(|moves| moves + 1) == left[from])))
+        let is_best = |state, edge, next| by_way_of(&left, state, edge, next) == left[graph.id(state)];
+        Ok(start.map(|start| walk(graph, start, is_best)))
     }
 
     fn sample(&self, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
@@ -154,7 +169,8 @@ impl<G: StateGraph> Solver for Answers<'_, G> {
         // The path of a random rank in path order, which is the same whatever states the graph has merged.
         let draw = |index| {
             let mut rank = Random::stream(seed, index).big_below(&walks[graph.id(start)]);
-            walk(graph, start, |_, to| {
+            walk(graph, start, |_, _, next| {
+                let to = graph.id(next);
                 let is_within = rank < walks[to];
                 if !is_within {
                     rank -= &walks[to];
@@ -176,7 +192,7 @@ impl<G: StateGraph> Solver for Answers<'_, G> {
         if graph.start().is_none_or(|start| walks[graph.id(start)].is_zero()) {
             return Ok(None);
         }
-        let mut heat = vec![0.0; self.query.maze.cells.len()];
+        let mut heat = vec![0.0; self.query.maze.area()];
         flow(graph, half, 1.0, |state, share: f64, layers| {
             if share > 0.0 {
                 heat[graph.cell(state)] += share;
@@ -197,7 +213,7 @@ impl<G: StateGraph> Solver for Answers<'_, G> {
             graph.edges(state).for_each(|(_, next)| add(&mut walks, onward[graph.id(next)]));
             walks
         })?;
-        let mut visits = vec![0; self.query.maze.cells.len()];
+        let mut visits = vec![0; self.query.maze.area()];
         flow(graph, quietly, 1, |state, walks: u64, layers| {
             add(&mut visits[graph.cell(state)], walks.mulm(onward[graph.id(state)], &VISITS_PRIME));
             graph.edges(state).for_each(|(_, next)| add(layers.at(next), walks));

@@ -1,11 +1,15 @@
 //! The shape that every unfolding has, and the two passes over it.
 
-use crate::{Error, Monitor, Move};
+use crate::{Error, Monitor, Step};
 
 /// States in layers. An edge leads to the next layer, or to a later state of its own. The walks from the start to
 /// an end are the paths, one for one. Some states may lie on no such walk.
 pub(super) trait StateGraph: Sync {
     type State: Copy + Sync;
+    type Edge: Copy;
+
+    /// The least difference between the lengths of two walks to one state. On a chessboard it is 2.
+    const LENGTH_STEP: u32;
 
     fn layers(&self) -> usize;
 
@@ -21,7 +25,14 @@ pub(super) trait StateGraph: Sync {
     fn start(&self) -> Option<Self::State>;
 
     /// In path order. An end has none.
-    fn edges(&self, state: Self::State) -> impl Iterator<Item = (Move, Self::State)>;
+    fn edges(&self, state: Self::State) -> impl Iterator<Item = (Self::Edge, Self::State)>;
+
+    fn step(&self, edge: Self::Edge) -> Step;
+
+    /// What it costs to leave `state` by `edge`. `None`, for all edges alike, if a path's cost is its length.
+    fn cost(&self, _state: Self::State, _edge: Self::Edge) -> Option<u64> {
+        None
+    }
 
     /// If `state` is an end, the length of the paths that end there, or 0 if the states do not tell lengths apart.
     fn ending(&self, state: Self::State) -> Option<usize>;
@@ -39,6 +50,11 @@ pub(super) trait StateGraph: Sync {
     fn id(&self, state: Self::State) -> usize {
         let (layer, index) = self.place(state);
         self.states_before(layer) + index
+    }
+
+    /// At least as many states as have a value at any one time in a [`flow`].
+    fn most_in_flow(&self) -> usize {
+        self.live_states().min(2 * self.widest())
     }
 
     fn widest(&self) -> usize {
@@ -86,7 +102,10 @@ pub(super) fn flow<G: StateGraph, V: Clone + Default>(
 ) -> Result<(), Error> {
     let Some(start) = graph.start() else { return Ok(()) };
     let widest = graph.widest();
-    let mut layers = TwoLayers { graph, layers: [(); 2].map(|()| vec![V::default(); widest]) };
+    let mut layers = TwoLayers {
+        graph,
+        layers: [0, 1].map(|layer| vec![V::default(); if layer < graph.layers() { widest } else { 0 }]),
+    };
     *layers.at(start) = first;
     for layer in 0..graph.layers() {
         graph.states(layer).try_for_each(|state| {

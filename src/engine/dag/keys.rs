@@ -10,7 +10,8 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::bounds::Bounds;
-use crate::{Maze, Move};
+use crate::Move;
+use crate::graph::{Graph, Grid};
 
 const WORD_BITS: usize = u32::BITS as usize;
 
@@ -24,14 +25,14 @@ fn unbar(bar: u32) -> (usize, Move) {
 }
 
 pub(super) struct Stepper<'a> {
-    maze: &'a Maze,
+    maze: &'a Grid,
     bounds: Bounds,
     /// Bounds worked out so far.
     pub work: u64,
 }
 
 impl<'a> Stepper<'a> {
-    pub fn new(maze: &'a Maze) -> Stepper<'a> {
+    pub fn new(maze: &'a Grid) -> Stepper<'a> {
         Stepper { maze, bounds: Bounds::new(maze), work: 0 }
     }
 

@@ -4,7 +4,8 @@ use super::answers::{Query, Spent};
 use super::bounds::Bounds;
 use super::graph::StateGraph;
 use super::keys::{Keys, Stepper};
-use crate::{Error, Maze, Move};
+use crate::graph::{Graph, Grid};
+use crate::{Error, Move, Step};
 
 /// Nanoseconds for each byte of the bounds, each bound that is worked out, and each edge.
 const BOUNDS_BYTE_COST: f64 = 1.0;
@@ -32,7 +33,7 @@ struct Node {
 }
 
 pub(super) struct Levels<'a> {
-    maze: &'a Maze,
+    maze: &'a Grid,
     levels: Vec<Box<[Node]>>,
     /// For each level and one more, the states in the earlier ones.
     before: Vec<usize>,
@@ -42,7 +43,7 @@ pub(super) struct Levels<'a> {
 impl<'a> Levels<'a> {
     /// The graph and its cost. Or, once it is set to exceed `most` or the memory, or has taken all the nanoseconds of
     /// `preparation`, `None` and the cost foreseen.
-    pub fn new(query: Query<'a>, most: Spent, preparation: f64) -> Result<(Option<Levels<'a>>, Spent), Error> {
+    pub fn new(query: Query<'a, Grid>, most: Spent, preparation: f64) -> Result<(Option<Levels<'a>>, Spent), Error> {
         let (maze, progress) = (query.maze, query.progress);
         let is_too_much = |spent: Spent| !spent.is_within(most) || spent.bytes > query.memory.left();
         let bytes = Bounds::bytes(maze) as f64;
@@ -121,6 +122,13 @@ impl<'a> Levels<'a> {
 
 impl StateGraph for Levels<'_> {
     type State = (usize, usize);
+    type Edge = Move;
+
+    const LENGTH_STEP: u32 = 2;
+
+    fn step(&self, step: Move) -> Step {
+        Step::Move(step)
+    }
 
     fn layers(&self) -> usize {
         self.levels.len()

@@ -1,12 +1,13 @@
 //! The states of a path that may not make some move. It crosses the maze line by line, with one run along each.
 
 use super::graph::StateGraph;
-use crate::maze::{OPEN, REQUIRED};
-use crate::{Maze, Move};
+use crate::graph::Grid;
+use crate::graph::{Graph, OPEN, REQUIRED};
+use crate::{Move, Step};
 
 /// A layer is a row or a column, from the start's on.
 pub(super) struct Lines<'a> {
-    maze: &'a Maze,
+    maze: &'a Grid,
     /// To the next line. Its reverse is forbidden.
     onward: Move,
     /// To the next position in a line.
@@ -44,7 +45,7 @@ pub(super) struct Spot {
 
 impl<'a> Lines<'a> {
     /// `None` if every move is allowed.
-    pub fn new(maze: &'a Maze) -> Option<Lines<'a>> {
+    pub fn new(maze: &'a Grid) -> Option<Lines<'a>> {
         let allows = |step: Move| maze.demands.moves & step.bit() != 0;
         let is_vertical = |step| matches!(step, Move::Down | Move::Up);
         let positions = |onward| if is_vertical(onward) { maze.width } else { maze.height };
@@ -52,7 +53,7 @@ impl<'a> Lines<'a> {
             Move::ALL.into_iter().filter(|step| !allows(step.reverse())).min_by_key(|&step| positions(step))?;
         let sideways = if is_vertical(onward) { Move::Right } else { Move::Down };
         let forth = if allows(sideways) { sideways } else { sideways.reverse() };
-        let start = maze.start();
+        let start = maze.cell_at(maze.start);
         let start_position = match forth {
             Move::Down => start.row,
             Move::Left => maze.width - 1 - start.col,
@@ -152,6 +153,13 @@ impl<'a> Lines<'a> {
 
 impl StateGraph for Lines<'_> {
     type State = Spot;
+    type Edge = Move;
+
+    const LENGTH_STEP: u32 = 2;
+
+    fn step(&self, step: Move) -> Step {
+        Step::Move(step)
+    }
 
     fn layers(&self) -> usize {
         self.spans.len()

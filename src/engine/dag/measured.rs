@@ -1,8 +1,8 @@
 //! Adds the number of moves made to the states of a graph, for the sake of lengths and their limits.
 
 use super::graph::{ProgressShare, StateGraph, tabulate};
-use crate::maze::rules::Demands;
-use crate::{Error, Move};
+use crate::graph::demands::Demands;
+use crate::{Error, Step};
 
 /// What a state of the plain graph costs here.
 pub(super) const BYTES_PER_STATE: usize = 2 * size_of::<MoveRange>() + size_of::<usize>();
@@ -37,21 +37,21 @@ impl MoveRange {
     }
 
     /// Of these moves made, those that some of the moves `left` bring within the limits.
-    fn trimmed(self, left: MoveRange, demands: Demands) -> MoveRange {
+    fn trimmed(self, left: MoveRange, demands: Demands, step: usize) -> MoveRange {
         let Some(high) = demands.max_length.checked_sub(left.least as usize) else { return MoveRange::default() };
         let low = demands.min_length.saturating_sub(left.most as usize);
         let (least, most) = (self.least as usize, self.most as usize);
         if left.is_empty() || least.max(low) > most.min(high) {
             return MoveRange::default();
         }
-        let raised = least + low.saturating_sub(least).next_multiple_of(2);
-        let lowered = most - most.saturating_sub(high).next_multiple_of(2);
+        let raised = least + low.saturating_sub(least).next_multiple_of(step);
+        let lowered = most - most.saturating_sub(high).next_multiple_of(step);
         MoveRange { least: raised as u32, most: lowered as u32 }
     }
 
-    /// The moves made to one cell are all even or all odd, so every other number counts.
-    fn len(self) -> usize {
-        if self.is_empty() { 0 } else { (self.most - self.least) as usize / 2 + 1 }
+    /// How many numbers it holds, if they are `step` apart.
+    fn len(self, step: u32) -> usize {
+        if self.is_empty() { 0 } else { ((self.most - self.least) / step) as usize + 1 }
     }
 }
 
@@ -82,7 +82,7 @@ impl<G: StateGraph> Measured<G> {
             progress.monitor.check()?;
             for state in plain.states(layer) {
                 let id = plain.id(state);
-                made[id] = made[id].trimmed(left[id], demands);
+                made[id] = made[id].trimmed(left[id], demands, G::LENGTH_STEP as usize);
                 for next in plain.edges(state).map(|(_, next)| plain.id(next)) {
                     made[next] = made[next].with_one_past(made[id]);
                 }
@@ -90,7 +90,7 @@ impl<G: StateGraph> Measured<G> {
         }
         let mut before = Vec::with_capacity(made.len() + 1);
         before.push(0);
-        made.iter().enumerate().for_each(|(id, span)| before.push(before[id] + span.len()));
+        made.iter().enumerate().for_each(|(id, span)| before.push(before[id] + span.len(G::LENGTH_STEP)));
         Ok(Measured { plain, made, before })
     }
 
@@ -102,6 +102,22 @@ impl<G: StateGraph> Measured<G> {
 
 impl<G: StateGraph> StateGraph for Measured<G> {
     type State = (G::State, u32);
+    type Edge = G::Edge;
+
+    const LENGTH_STEP: u32 = G::LENGTH_STEP;
+
+    fn step(&self, edge: G::Edge) -> Step {
+        self.plain.step(edge)
+    }
+
+    fn cost(&self, (state, _): Self::State, edge: G::Edge) -> Option<u64> {
+        self.plain.cost(state, edge)
+    }
+
+    fn most_in_flow(&self) -> usize {
+        let most_each = self.made.iter().map(|span| span.len(G::LENGTH_STEP)).max().unwrap_or(0);
+        self.live_states().min(2 * self.widest()).min(self.plain.most_in_flow().saturating_mul(most_each))
+    }
 
     fn layers(&self) -> usize {
         self.plain.layers()
@@ -114,20 +130,20 @@ impl<G: StateGraph> StateGraph for Measured<G> {
     fn states(&self, layer: usize) -> impl DoubleEndedIterator<Item = Self::State> {
         self.plain.states(layer).flat_map(|state| {
             let span = self.made[self.plain.id(state)];
-            (0..span.len() as u32).map(move |index| (state, span.least + 2 * index))
+            (0..span.len(G::LENGTH_STEP) as u32).map(move |index| (state, span.least + G::LENGTH_STEP * index))
         })
     }
 
     fn place(&self, (state, moves): Self::State) -> (usize, usize) {
         let (layer, id) = (self.plain.place(state).0, self.plain.id(state));
-        (layer, self.before[id] - self.states_before(layer) + (moves - self.made[id].least) as usize / 2)
+        (layer, self.before[id] - self.states_before(layer) + ((moves - self.made[id].least) / G::LENGTH_STEP) as usize)
     }
 
     fn start(&self) -> Option<Self::State> {
         self.after(self.plain.start()?, 0)
     }
 
-    fn edges(&self, (state, moves): Self::State) -> impl Iterator<Item = (Move, Self::State)> {
+    fn edges(&self, (state, moves): Self::State) -> impl Iterator<Item = (G::Edge, Self::State)> {
         self.plain.edges(state).filter_map(move |(step, next)| Some((step, self.after(next, moves + 1)?)))
     }
 

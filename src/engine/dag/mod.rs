@@ -1,8 +1,10 @@
 //! Unfolds a maze into an acyclic graph of states, whose walks from start to end are the paths that obey the rules.
 //!
-//! `lines` makes the graph for a subset of the moves, and `measured` adds lengths to it. `levels` makes the graph
-//! for a length limit, from `keys` and `bounds`. `answers` puts the questions to any `graph`.
+//! `lines` makes the graph for a grid with a subset of the moves, and `acyclic` for a digraph in which no walk can come
+//! back to a vertex; `measured` adds lengths to either. `levels` makes the graph for a grid with a length limit, from
+//! `keys` and `bounds`. `answers` puts the questions to any `graph`.
 
+mod acyclic;
 mod answers;
 mod bounds;
 mod graph;
@@ -12,8 +14,10 @@ mod lines;
 mod measured;
 
 use crate::engine::solver::{Question, Request, Solver};
-use crate::prune::Ready;
+use crate::graph::Graph;
+use crate::prune::{Acyclic, Ready};
 use crate::{Error, Monitor};
+use acyclic::Unfolded;
 pub(crate) use answers::Spent;
 use answers::{Answers, Query};
 use graph::{ProgressShare, StateGraph};
@@ -35,13 +39,14 @@ pub(crate) fn unfold<'a>(
     monitor: &'a Monitor,
 ) -> Result<Option<Box<dyn Solver + 'a>>, Error> {
     let progress = ProgressShare { monitor, share: 1.0 };
-    let query = Query { maze: &ready.maze, question: request.question, memory: ready.memory, progress };
+    let query = Query { maze: &*ready.maze, question: request.question, memory: ready.memory, progress };
     if let Some(lines) = Lines::new(query.maze) {
-        return by_lines(query, lines).map(Some);
+        return with_lengths_if_needed(query, lines, Spent::default()).map(Some);
     }
     let (share, undo_progress) =
         (if most.nanoseconds.is_infinite() { LEVELS_SHARE } else { 0.0 }, monitor.undo_point());
-    let (levels, spent) = Levels::new(Query { progress: progress.part(share), ..query }, most, request.preparation)?;
+    let (levels, spent) =
+        Levels::new(Query { progress: progress.part(share), ..query.clone() }, most, request.preparation)?;
     let answers = match levels {
         Some(levels) => Answers::new(Query { progress: progress.part(1.0 - share), ..query }, levels, spent),
         None => Answers::refusing(query, spent),
@@ -53,31 +58,46 @@ pub(crate) fn unfold<'a>(
     Ok(None)
 }
 
-/// Lengths multiply the states, so they are told apart only if the answer depends on them.
-fn by_lines<'a>(query: Query<'a>, lines: Lines<'a>) -> Result<Box<dyn Solver + 'a>, Error> {
-    let (demands, quietly) = (query.maze.demands, query.progress.part(0.0));
+/// A solver for a digraph whose walks are its paths.
+pub(crate) fn unfold_acyclic<'a>(
+    proof: Acyclic<'a>,
+    question: Question,
+    monitor: &'a Monitor,
+) -> Result<Box<dyn Solver + 'a>, Error> {
+    let (ready, progress) = (proof.ready(), ProgressShare { monitor, share: 1.0 });
+    let (graph, spent) = Unfolded::new(proof, monitor)?;
+    with_lengths_if_needed(Query { maze: &*ready.maze, question, memory: ready.memory, progress }, graph, spent)
+}
+
+/// Lengths multiply the states, so they are told apart only if the answer depends on them. `plain` has cost `spent`.
+fn with_lengths_if_needed<'a, M: Graph, G: StateGraph + 'a>(
+    query: Query<'a, M>,
+    plain: G,
+    spent: Spent,
+) -> Result<Box<dyn Solver + 'a>, Error> {
+    let (demands, quietly) = (query.maze.demands(), query.progress.part(0.0));
     let may_matter = query.question == Question::Lengths || demands.has_min_length() || demands.has_max_length();
-    let Some(start) = lines.start().filter(|_| may_matter) else {
-        return Ok(Box::new(Answers::new(query, lines, Spent::default())));
+    let Some(start) = plain.start().filter(|_| may_matter) else {
+        return Ok(Box::new(Answers::new(query, plain, spent)));
     };
-    let bytes = lines.states_before(lines.layers()) as f64 * measured::BYTES_PER_STATE as f64;
-    let spent = Spent { bytes, ..Spent::default() };
+    let bytes = spent.bytes + plain.states_before(plain.layers()) as f64 * measured::BYTES_PER_STATE as f64;
     if bytes > query.memory.left() {
-        return Ok(Box::new(Answers::<Lines>::refusing(query, spent)));
+        return Ok(Box::new(Answers::<M, G>::refusing(query, Spent { bytes, ..spent })));
     }
-    let left = measured::moves_left(&lines, quietly)?;
-    let lengths = left[lines.id(start)];
+    let left = measured::moves_left(&plain, quietly)?;
+    let lengths = left[plain.id(start)];
     let is_allowed = |length: u32| demands.lengths().contains(&(length as usize));
+    let goes_by_length = plain.edges(start).all(|(edge, _)| plain.cost(start, edge).is_none());
     let matters = match query.question {
         Question::Lengths => true,
-        Question::Shortest => !is_allowed(lengths.least),
-        Question::Longest => !is_allowed(lengths.most),
-        Question::Count | Question::Sample | Question::Heat => !is_allowed(lengths.least) || !is_allowed(lengths.most),
+        Question::Shortest if goes_by_length => !is_allowed(lengths.least),
+        Question::Longest if goes_by_length => !is_allowed(lengths.most),
+        _ => !is_allowed(lengths.least) || !is_allowed(lengths.most),
     };
     Ok(if matters {
-        Box::new(Answers::new(query, Measured::new(lines, &left, demands, quietly)?, spent))
+        Box::new(Answers::new(query, Measured::new(plain, &left, demands, quietly)?, Spent { bytes, ..spent }))
     } else {
-        Box::new(Answers::new(query, lines, Spent::default()))
+        Box::new(Answers::new(query, plain, spent))
     })
 }
 

@@ -12,8 +12,10 @@ const ANY: Spent = Spent { nanoseconds: f64::INFINITY, bytes: f64::INFINITY };
 fn narrowed(rules: Rules) -> Ready<'static> {
     let mut maze = Maze::from_fn(3, 3, |_| true).unwrap();
     maze.set_rules(&rules).unwrap();
-    let Ok(Prepared::Ready(ready)) = prepare(&maze, true, Memory::UNLIMITED) else { panic!("the rules leave a path") };
-    Ready { maze: Cow::Owned(ready.maze.into_owned()), ..ready }
+    let Ok(Prepared::Ready(ready)) = prepare(&maze.grid, true, Memory::UNLIMITED) else {
+        panic!("the rules leave a path")
+    };
+    Ready { maze: Cow::Owned(ready.maze.into_owned()), gates: ready.gates, memory: ready.memory, cell_costs: None }
 }
 
 fn without_up() -> Rules {

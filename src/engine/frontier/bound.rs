@@ -2,12 +2,13 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::maze::{GOAL, PASSAGES};
-use crate::{Maze, Move};
+use crate::Move;
+use crate::graph::Grid;
+use crate::graph::{GOAL, PASSAGES};
 
 /// The side of the largest square of cells that has all its passages, and no goal or start inside its rim.
 /// Some curve of every plan must cross it from side to side, or by a longer way.
-pub fn open_square(maze: &Maze) -> usize {
+pub fn open_square(maze: &Grid) -> usize {
     let (left, up) = (Move::Left.bit(), Move::Up.bit());
     // For each column, the squares of faces that end at its cell in the row above and in this row.
     let (mut above, mut here) = (vec![0u16; maze.width], vec![0u16; maze.width]);
@@ -28,7 +29,7 @@ pub fn open_square(maze: &Maze) -> usize {
 }
 
 /// The links that the maze's network will have, but for a few at its ends.
-pub fn links(maze: &Maze) -> usize {
+pub fn links(maze: &Grid) -> usize {
     let link_ends =
         |&cell: &u8| u32::from(((cell & PASSAGES).count_ones() as u8).checked_sub(3).map_or(0, |more| 3 + more));
     maze.cells.chunks(1 << 16).map(|cells| cells.iter().map(link_ends).sum::<u32>() as usize).sum::<usize>() / 2
@@ -36,12 +37,12 @@ pub fn links(maze: &Maze) -> usize {
 
 /// The fewest cells, up to `enough`, that a curve must pass to cross the middle of the maze, downward or sideways.
 /// So many disjoint routes then run each way, and they weave a mesh as hard as an open square of that side.
-pub fn mesh(maze: &Maze, enough: usize) -> usize {
+pub fn mesh(maze: &Grid, enough: usize) -> usize {
     shortest_crossing(maze, false, shortest_crossing(maze, true, enough))
 }
 
 /// Breadth-first search over the points where four cells meet.
-fn shortest_crossing(maze: &Maze, downward: bool, enough: usize) -> usize {
+fn shortest_crossing(maze: &Grid, downward: bool, enough: usize) -> usize {
     let (height, width) = (maze.height, maze.width);
     // No path goes through a goal, so it blocks nothing.
     let flags =

@@ -7,11 +7,12 @@ use super::contract::MOST_RECIPE_BYTES;
 use super::plan::{Node, cost};
 use super::schedule::Schedule;
 use super::{Plan, Work};
+use crate::Error;
 use crate::control::memory::Memory;
 use crate::engine::solver::{Forecast, Question, drawn_bytes};
+use crate::graph::Grid;
 use crate::numbers::residue::{Residue, Share};
 use crate::prune::ceiling;
-use crate::{Error, Maze};
 
 /// What planning and the schedule take, for each link.
 const BYTES_PER_LINK: f64 = 520.0;
@@ -36,12 +37,12 @@ pub(super) struct Rounds {
     pub forecast: Forecast,
 }
 
-pub(super) fn planning_bytes(maze: &Maze, links: usize) -> f64 {
+pub(super) fn planning_bytes(maze: &Grid, links: usize) -> f64 {
     links as f64 * BYTES_PER_LINK + maze.cells.len() as f64 * BYTES_PER_CELL
 }
 
 /// For a maze that is known to be at least so wide.
-pub(super) fn unplanned(width: usize, maze: &Maze, links: usize, memory: Memory) -> Forecast {
+pub(super) fn unplanned(width: usize, maze: &Grid, links: usize, memory: Memory) -> Forecast {
     let states = cost::open_states(width);
     Forecast::new(
         width,

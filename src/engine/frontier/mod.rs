@@ -22,9 +22,10 @@ use std::sync::OnceLock;
 
 use crate::control::memory::Memory;
 use crate::engine::solver::{Forecast, Question, Request};
+use crate::graph::Grid;
 use crate::numbers::rough::Rough;
 use crate::prune::Ready;
-use crate::{Error, Maze, Monitor, Options};
+use crate::{Error, Monitor, Options};
 use common::weights::{Bounded, Polynomial};
 use contract::Caches;
 use network::Network;
@@ -42,9 +43,14 @@ const LONGEST_ROUNDS: f64 = 1.6e16;
 /// Where the plan may not depend on the memory, it is sought as if there were this much.
 const AMPLE_BYTES: f64 = 16e9;
 
+/// The most that the costs of all cells may add up to. Each cell is counted up to eight times, in 31 bits.
+pub(crate) const MOST_CELL_COSTS: u64 = (1 << 28) - 1;
+
 pub(crate) struct Plan<'a> {
-    maze: &'a Maze,
+    maze: &'a Grid,
     question: Question,
+    /// They add up to at most [`MOST_CELL_COSTS`].
+    cell_costs: Option<&'a [u32]>,
     monitor: &'a Monitor,
     settings: Settings,
     memory: Memory,
@@ -87,6 +93,7 @@ impl<'a> Plan<'a> {
         let plan = Plan {
             maze,
             question,
+            cell_costs: ready.cell_costs,
             monitor,
             settings,
             memory,

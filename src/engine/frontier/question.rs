@@ -9,19 +9,20 @@ use super::common::weights::{
     Bounded, Exact, Extreme, Modular, Polynomial, Residues, Rounded, Traceable, Weights, trimmed,
 };
 use super::contract::{Contraction, Leaves, Run, Table, Tracer};
-use super::network::Network;
+use super::network::{Link, Network};
 use super::{Plan, route};
 use crate::control::checkpoint::Checkpoint;
-use crate::engine::solver::{Forecast, Question, Sink, Solver, VISITS_PRIME, draw_in_batches};
+use crate::engine::solver::{Forecast, Method, Question, Sink, Solver, VISITS_PRIME, draw_in_batches};
+use crate::graph::{Graph, Grid};
 use crate::numbers::random::Random;
 use crate::numbers::rough::Rough;
-use crate::{Error, Maze, Path};
+use crate::{Error, Path};
 
 /// Each worker lists the terms of every table anew, which fewer paths would not repay.
 const FEWEST_TRACED: usize = 64;
 
 /// The weights that sort paths by length, if the question needs them. A degree is the moves that are not forced.
-pub(super) fn polynomial(maze: &Maze, network: &Network, question: Question) -> Option<Polynomial> {
+pub(super) fn polynomial(maze: &Grid, network: &Network, question: Question) -> Option<Polynomial> {
     let demands = maze.demands;
     let is_needed = match question {
         Question::Lengths => true,
@@ -34,12 +35,16 @@ pub(super) fn polynomial(maze: &Maze, network: &Network, question: Question) -> 
 }
 
 /// The degrees that the rules allow.
-fn degrees(maze: &Maze, network: &Network) -> std::ops::RangeInclusive<usize> {
+fn degrees(maze: &Grid, network: &Network) -> std::ops::RangeInclusive<usize> {
     let (demands, forced) = (maze.demands, network.forced.len());
     demands.min_length.saturating_sub(forced)..=demands.max_length.min(maze.open_cells() - 1) - forced
 }
 
 impl Solver for Plan<'_> {
+    fn method(&self) -> Method {
+        Method::Frontier
+    }
+
     fn forecast(&self) -> Forecast {
         self.cheapest()
     }
@@ -68,7 +73,12 @@ impl Solver for Plan<'_> {
                 self.trace(&run, &top, (&[1], (length - work.network.forced.len()) as u32), 1, 0, &mut keep)?;
             }
         } else {
-            self.trace_all(if is_longest { &Extreme::LONGEST } else { &Extreme::SHORTEST }, 1, 0, &mut keep)?;
+            let gain = |link: &Link| match self.cell_costs {
+                Some(costs) => route::double_cost(self.maze, link, costs) as i32,
+                None if is_longest => link.moves as i32,
+                None => -(link.moves as i32),
+            };
+            self.trace_all(&Extreme { gains: work.network.links.iter().map(gain).collect() }, 1, 0, &mut keep)?;
         }
         Ok(found.filter(|path| self.maze.demands.lengths().contains(&path.len())))
     }

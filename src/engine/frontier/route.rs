@@ -2,12 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::network::Network;
-use crate::maze::PASSAGES;
-use crate::{Maze, Move, Path};
+use super::network::{Link, Network};
+use crate::graph::Grid;
+use crate::graph::{Graph, PASSAGES};
+use crate::{Move, Path};
 
 /// The path through the pruned `maze` for each set of links.
-pub fn paths<'a>(maze: &Maze, network: &Network, link_sets: impl Iterator<Item = &'a [u32]>) -> Vec<Path> {
+pub fn paths<'a>(maze: &Grid, network: &Network, link_sets: impl Iterator<Item = &'a [u32]>) -> Vec<Path> {
     // For each cell where there is a choice, the passages that the path takes.
     let mut taken = vec![0u8; maze.cells.len()];
     network.forced.iter().for_each(|&(cell, step)| taken[cell as usize] |= step.bit());
@@ -25,14 +26,14 @@ pub fn paths<'a>(maze: &Maze, network: &Network, link_sets: impl Iterator<Item =
         }
         ends().for_each(|(cell, step)| taken[cell as usize] &= !step.bit());
         longest = longest.max(moves.len());
-        Path(moves)
+        Path::of_moves(moves)
     };
     link_sets.map(path).collect()
 }
 
 /// For each cell of the pruned `maze`, twice the paths that visit it, from those that use each link and from `all`.
 pub fn moves_at_cells<T: Copy + Default>(
-    maze: &Maze,
+    maze: &Grid,
     network: &Network,
     usage: &[(u32, T)],
     all: T,
@@ -55,14 +56,23 @@ pub fn moves_at_cells<T: Copy + Default>(
     at_cells
 }
 
+/// Twice what `link` adds to the cost of a path, if the start is counted once too. A table does not know which way a
+/// link is walked, so each move pays for both of its cells. A goal has only one move, which pays for it twice.
+pub fn double_cost(maze: &Grid, link: &Link, cell_costs: &[u32]) -> u32 {
+    let (from, step) = (link.ends[0].0 as usize, link.ends[0].1);
+    let share = |cell: usize| cell_costs[cell] * (1 + u32::from(maze.is_goal(cell)));
+    let moves = corridor(maze, from, step).take(link.moves as usize);
+    moves.map(|(step, to)| share(maze.neighbour(to, step.reverse())) + share(to)).sum()
+}
+
 /// The moves as far as the next choice or goal, and its cell.
-fn follow(maze: &Maze, cell: usize, step: Move) -> (Vec<Move>, usize) {
+fn follow(maze: &Grid, cell: usize, step: Move) -> (Vec<Move>, usize) {
     let mut end = cell;
     (corridor(maze, cell, step).inspect(|&(_, cell)| end = cell).map(|(step, _)| step).collect(), end)
 }
 
 /// Each move as far as the next choice or goal, and the cell that it leads to.
-fn corridor(maze: &Maze, cell: usize, step: Move) -> impl Iterator<Item = (Move, usize)> {
+fn corridor(maze: &Grid, cell: usize, step: Move) -> impl Iterator<Item = (Move, usize)> {
     std::iter::successors(Some((step, maze.neighbour(cell, step))), |&(step, cell)| {
         let onward = maze.cells[cell] & PASSAGES & !step.reverse().bit();
         let next = Move::first_of(onward).filter(|_| onward.is_power_of_two() && !maze.is_goal(cell))?;

@@ -10,7 +10,7 @@ use crate::prune::{Prepared, prepare};
 use crate::{Cell, Maze, MazeKind, Options, Tuning};
 
 fn planned<T: Send>(maze: &Maze, options: &Options, read: impl FnOnce(&Schedule) -> T + Send) -> T {
-    let Ok(Prepared::Ready(ready)) = prepare(maze, true, Memory::UNLIMITED) else { panic!("the maze has paths") };
+    let Ok(Prepared::Ready(ready)) = prepare(&maze.grid, true, Memory::UNLIMITED) else { panic!("the maze has paths") };
     let plan = || Ok(read(&Plan::new(&ready, Question::Count.into(), options)?.work()?.schedule));
     options.in_pool(plan).unwrap()
 }

@@ -1,8 +1,9 @@
 //! The order in which a sweep takes the cells.
 
 use super::wires::{CellWiring, Role, WINDOW};
-use crate::maze::OPEN;
-use crate::{Maze, Move};
+use crate::Move;
+use crate::graph::Grid;
+use crate::graph::{Graph, OPEN};
 
 /// The front falls one row in so many columns. A level front would meet a level wall all at once, where too few
 /// samples could finish; a steep one is longer.
@@ -18,7 +19,7 @@ pub struct CellOrder {
 pub type Turn = (bool, [bool; 2]);
 
 /// Those with the shortest fronts first.
-pub fn turns(maze: &Maze) -> [Turn; 8] {
+pub fn turns(maze: &Grid) -> [Turn; 8] {
     let mut turns = std::array::from_fn(|bits| (bits & 1 != 0, [bits & 2 != 0, bits & 4 != 0]));
     turns.sort_by_cached_key(|&turn| strain(&sweep(maze, turn)));
     turns
@@ -34,7 +35,7 @@ fn strain(sweep: &CellOrder) -> u128 {
 }
 
 /// `maze` is pruned.
-pub fn sweep(maze: &Maze, (transposes, flips): Turn) -> CellOrder {
+pub fn sweep(maze: &Grid, (transposes, flips): Turn) -> CellOrder {
     let axes = if transposes { [1, 0] } else { [0, 1] };
     let sides = [maze.height, maze.width];
     let [down, right] =

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use super::guess::Guess;
 use super::order::{self, CellOrder};
 use super::run::run;
+use crate::graph::Grid;
 use crate::numbers::random::Random;
-use crate::{Error, Maze, Monitor};
+use crate::{Error, Monitor};
 
 /// Nanoseconds for each cell: to make the guess, and to take one sample through.
 pub const GUESS_COST: f64 = 4e4;
@@ -30,7 +31,7 @@ impl Proposal {
 
     /// The best of up to so many `rivals` through the pruned `maze`. Every proposal has the same mean, so the one whose
     /// typical run is highest is the one that loses least to rare large runs. It tries so many `at_once`.
-    pub fn new(maze: &Maze, rivals: usize, at_once: usize, seed: u64, monitor: &Monitor) -> Result<Proposal, Error> {
+    pub fn new(maze: &Grid, rivals: usize, at_once: usize, seed: u64, monitor: &Monitor) -> Result<Proposal, Error> {
         let lay = |turn| {
             let sweep = order::sweep(maze, turn);
             Guess::new(&sweep, monitor).map(|guess| Proposal { sweep, guess })

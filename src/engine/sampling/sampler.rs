@@ -11,8 +11,9 @@ use super::proposal::Proposal;
 use super::run;
 use super::wires::CellWiring;
 use crate::control::memory::Memory;
+use crate::graph::{Graph, Grid};
 use crate::numbers::random::Random;
-use crate::{Error, Maze, Options};
+use crate::{Error, Options};
 
 /// Fewer runs would widen the interval, and smaller ones have heavier tails.
 const RUNS: usize = 16;
@@ -39,13 +40,13 @@ pub struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// For the product of the counts of some pruned mazes, with so many nanoseconds of one core in all.
     pub fn new(
-        mazes: &[Maze],
+        mazes: &[Grid],
         effort: f64,
         seed: u64,
         options: &'a Options,
         memory: Memory,
     ) -> Result<Sampler<'a>, Error> {
-        let cells = mazes.iter().map(Maze::open_cells).sum::<usize>();
+        let cells = mazes.iter().map(Grid::open_cells).sum::<usize>();
         let proposal_bytes = (cells * (Guess::BYTES_PER_STEP + 4 * size_of::<CellWiring>())) as f64;
         let rivals = Proposal::affordable(CHOOSING_SHARE * effort / cells as f64);
         let memory = memory.with(proposal_bytes)?;

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 /// Bit `i` stands for cell `i`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
+pub(crate) struct Bits<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Bits<WORDS> {
     pub const EMPTY: Self = Bits([0; WORDS]);
@@ -21,6 +21,17 @@ impl<const WORDS: usize> Bits<WORDS> {
 
     pub fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Ascending.
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (mut word, first) in self.0.into_iter().zip((0..).step_by(64)) {
+            while word != 0 {
+                visit(first + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
     }
 
     pub fn contains(&self, cell: usize) -> bool {

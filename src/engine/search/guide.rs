@@ -4,11 +4,11 @@
 //! the shortest that cannot be finished. One test prunes the residual maze, in linear time; the other counts it.
 //! Each waits until the walk has done about as much work as the test will. Neither changes what is found.
 
-use super::board::Board;
-use super::residual::{Counter, Need, gallop, residual};
+use super::board::{Board, Searchable};
+use super::residual::{Counter, Need, gallop};
 use super::walk::Walk;
 use crate::prune::why_no_path;
-use crate::{Error, Maze, Options};
+use crate::{Error, Options};
 
 /// The time for a unit of [`Board::work`].
 const NANOSECONDS: f64 = 15.0;
@@ -20,8 +20,8 @@ const COUNTING_PATIENCE: u64 = 100_000;
 const COUNTING_SHARE: f64 = 2.0;
 
 #[derive(Clone)]
-pub(super) struct Guide {
-    counter: Option<Counter>,
+pub(super) struct Guide<G> {
+    counter: Option<Counter<G>>,
     /// Replaces every wait.
     patience: Option<u64>,
     pruning: Wait,
@@ -34,9 +34,9 @@ struct Wait {
     work: u64,
 }
 
-impl Guide {
+impl<G: Searchable> Guide<G> {
     /// Without a `counter` it only prunes.
-    pub fn new(maze: &Maze, options: &Options, counter: Option<Counter>) -> Guide {
+    pub fn new(maze: &G, options: &Options, counter: Option<Counter<G>>) -> Guide<G> {
         let wait = |work| Wait { since: 0, work };
         let (pruning, counting) = (wait(pruning_work(maze)), wait(COUNTING_PATIENCE + 32 * pruning_work(maze)));
         Guide { counter, patience: options.tuning().search_patience, pruning, counting }
@@ -44,7 +44,7 @@ impl Guide {
 
     /// To be called between the events of `walk`, which is always the same one.
     #[inline(always)]
-    pub fn watch<B: Board>(&mut self, walk: &mut Walk<B>) -> Result<(), Error> {
+    pub fn watch<B: Board<Maze = G>>(&mut self, walk: &mut Walk<B>) -> Result<(), Error> {
         if !B::HAS_RULES {
             return Ok(());
         }
@@ -57,11 +57,11 @@ impl Guide {
         Ok(())
     }
 
-    fn is_over<B: Board>(&self, wait: Wait, walk: &Walk<B>) -> bool {
+    fn is_over<B: Board<Maze = G>>(&self, wait: Wait, walk: &Walk<B>) -> bool {
         walk.barren_work().min(walk.work() - wait.since) > self.patience.unwrap_or(wait.work)
     }
 
-    fn prune<B: Board>(&mut self, walk: &mut Walk<B>) -> Result<(), Error> {
+    fn prune<B: Board<Maze = G>>(&mut self, walk: &mut Walk<B>) -> Result<(), Error> {
         let mut tests = 0;
         turn_back(walk, |rest| {
             tests += 1;
@@ -71,7 +71,7 @@ impl Guide {
         Ok(())
     }
 
-    fn count<B: Board>(&mut self, walk: &mut Walk<B>) -> Result<(), Error> {
+    fn count<B: Board<Maze = G>>(&mut self, walk: &mut Walk<B>) -> Result<(), Error> {
         let Some(counter) = &self.counter else { return Ok(()) };
         let effort = self.counting.work as f64 * NANOSECONDS * COUNTING_SHARE;
         let mut was_enough = true;
@@ -88,14 +88,17 @@ impl Guide {
     }
 }
 
-fn pruning_work(maze: &Maze) -> u64 {
-    PRUNING_WORK.0 * maze.cells.len() as u64 + PRUNING_WORK.1
+fn pruning_work(maze: &impl Searchable) -> u64 {
+    PRUNING_WORK.0 * maze.vertices() as u64 + PRUNING_WORK.1
 }
 
 /// Abandons the shortest prefix whose residual maze `is_dead`. Long prefixes leave small mazes, so they come first.
-fn turn_back<B: Board>(walk: &mut Walk<B>, mut is_dead: impl FnMut(&Maze) -> Result<bool, Error>) -> Result<(), Error> {
+fn turn_back<B: Board>(
+    walk: &mut Walk<B>,
+    mut is_dead: impl FnMut(&B::Maze) -> Result<bool, Error>,
+) -> Result<(), Error> {
     let forks: Vec<usize> = walk.barren_forks().collect();
-    let dead = gallop(forks.len(), |index| is_dead(&residual(walk.maze(), &walk.moves()[..forks[index]])))?;
+    let dead = gallop(forks.len(), |index| is_dead(&walk.maze().residual(&walk.moves()[..forks[index]])))?;
     if let Some(&depth) = forks[..dead].last() {
         walk.abandon(depth);
     }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use crate::Error;
 use crate::control::memory::Memory;
-use crate::{Error, Maze, Move};
 
 /// Counts the paths of a maze, unless that would take more than about so many nanoseconds.
-pub(crate) type Counter = Arc<dyn Fn(&Maze, Need, f64) -> Result<Attempt, Error> + Send + Sync>;
+pub(crate) type Counter<G> = Arc<dyn Fn(&G, Need, f64) -> Result<Attempt, Error> + Send + Sync>;
 
 /// Makes a [`Counter`] for the memory that the search leaves it.
-pub(crate) type MakeCounter<'a> = &'a dyn Fn(Memory) -> Counter;
+pub(crate) type MakeCounter<'a, G> = &'a dyn Fn(Memory) -> Counter<G>;
 
 /// What a [`Counter`] must tell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,23 +28,6 @@ pub(crate) struct Attempt {
     pub refusal: Option<Error>,
     /// What the attempt took, by forecast and not by a clock.
     pub nanoseconds: f64,
-}
-
-/// The maze whose paths are the ways to finish `prefix`, which is not too long and enters no goal.
-pub(super) fn residual(maze: &Maze, prefix: &[Move]) -> Maze {
-    let mut rest = maze.clone();
-    for &step in prefix {
-        let cell = rest.start;
-        rest.demands.required -= usize::from(rest.is_required(cell));
-        Move::each_of(rest.cells[cell]).for_each(|side| rest.close(cell, side));
-        rest.cells[cell] = 0;
-        rest.start = rest.neighbour(cell, step);
-    }
-    rest.demands.min_length = rest.demands.min_length.saturating_sub(prefix.len());
-    if rest.demands.has_max_length() {
-        rest.demands.max_length -= prefix.len();
-    }
-    rest
 }
 
 /// How many of `0..count` pass `test`, if those come first. The probes begin at 0 and stride ever further, so

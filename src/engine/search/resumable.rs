@@ -6,13 +6,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use dashu_int::UBig;
 use rayon::prelude::*;
 
-use super::board::Board;
+use super::board::{Board, EdgeOf, Searchable};
 use super::remainder::Remainder;
 use super::tally::{Counts, Tally};
 use crate::control::checkpoint::{Checkpoint, Content, Reader, Writer};
 use crate::control::lock::lock;
-use crate::maze::PASSAGES;
-use crate::{Error, Move, Options};
+use crate::{Error, Options};
 
 /// Forks between two looks at the clock, just after a save and at most. The first is the least work between saves.
 const FORKS_PER_LOOK: (u32, u32) = (64, 1 << 13);
@@ -20,42 +19,41 @@ const FORKS_PER_LOOK: (u32, u32) = (64, 1 << 13);
 const WHOLE: f64 = (1u64 << 32) as f64;
 
 /// Each path is in `found`, in a paused tally or in a waiting branch, or else a worker has it.
-pub(super) struct Unfinished<B> {
+pub(super) struct Unfinished<B: Board> {
     found: UBig,
     /// Roughly the share of the work that is done.
     done: f64,
     /// They outlive a save, so that their unfinished forks still reach the cache.
     paused: Vec<Tally<B>>,
     /// The last is taken first.
-    waiting: Vec<Remainder>,
+    waiting: Vec<Remainder<B::Maze>>,
 }
 
 impl<B: Board> Unfinished<B> {
-    pub fn new(prefixes: Vec<Vec<Move>>) -> Self {
-        let waiting = prefixes.into_iter().rev().filter_map(Remainder::of_prefix).collect();
+    pub fn new(maze: &B::Maze, prefixes: Vec<Vec<EdgeOf<B>>>) -> Self {
+        let waiting = prefixes.into_iter().rev().filter_map(|prefix| Remainder::of_prefix(maze, prefix)).collect();
         Unfinished { found: UBig::ZERO, done: 0.0, paused: Vec::new(), waiting }
     }
 
-    pub fn read(mut reader: Reader) -> Result<Self, Error> {
+    pub fn read(maze: &B::Maze, mut reader: Reader) -> Result<Self, Error> {
         let (found, done) = (reader.big()?, (reader.number()? as f64 / WHOLE).min(1.0));
         let mut waiting = Vec::new();
         for _ in 0..reader.number()? {
-            let bytes = reader.string()?;
-            let (_, passed) = bytes.split_last().ok_or_else(|| reader.damaged())?;
-            let moves = passed.iter().map(|byte| Move::ALL[usize::from(byte >> 4 & 3)]).collect();
-            waiting.extend(Remainder::new(moves, bytes.iter().map(|byte| byte & PASSAGES).collect()));
+            let (moves, untried) = maze.load_remainder(&reader.string()?).ok_or_else(|| reader.damaged())?;
+            waiting.extend(Remainder::new(moves, untried));
         }
         Ok(Unfinished { found, done, paused: Vec::new(), waiting })
     }
 
-    fn write(&self, writer: &mut Writer) -> io::Result<()> {
+    fn write(&self, maze: &B::Maze, writer: &mut Writer) -> io::Result<()> {
         let rests: Vec<_> = self.paused.iter().filter_map(Tally::rest).collect();
         writer.big(&(self.paused.iter().map(Tally::found).sum::<UBig>() + &self.found))?;
         writer.number((self.done * WHOLE) as u64)?;
         writer.number((self.waiting.len() + rests.len()) as u64)?;
         self.waiting.iter().chain(&rests).try_for_each(|remainder| {
-            let bytes = remainder.cells().map(|(untried, step)| untried | step.map_or(0, |step| (step as u8) << 4));
-            writer.string(&bytes.collect::<Vec<_>>())
+            let mut bytes = Vec::new();
+            remainder.cells().for_each(|(untried, next)| maze.save_vertex(untried, next, &mut bytes));
+            writer.string(&bytes)
         })
     }
 
@@ -79,7 +77,7 @@ impl<B: Board> Unfinished<B> {
             if self.paused.is_empty() && self.waiting.is_empty() {
                 return Ok(self.found);
             }
-            checkpoint.save(Content::Progress, |writer| self.write(writer))?;
+            checkpoint.save(Content::Progress, |writer| self.write(board.maze(), writer))?;
             options.monitor.check()?;
         }
     }

@@ -6,11 +6,11 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::board::Board;
+use super::board::{Board, Searchable};
 use super::guide::Guide;
 use super::paths::advance_to_goal;
 use super::remainder::Remainder;
-use super::residual::{Counter, Need, gallop, residual};
+use super::residual::{Counter, Need, gallop};
 use super::walk::Walk;
 use crate::{Error, Options};
 
@@ -26,11 +26,10 @@ pub(super) fn skip<B: Board>(
     board: B,
     paths: &UBig,
     options: &Options,
-    mut guide: Guide,
-    counter: &Counter,
-) -> Result<Option<Remainder>, Error> {
-    // A path is settled by its goal and by the side of it that each corner of a cell lies on.
-    if paths.bit_len() > board.maze().cells.len() + 32 {
+    mut guide: Guide<B::Maze>,
+    counter: &Counter<B::Maze>,
+) -> Result<Option<Remainder<B::Maze>>, Error> {
+    if paths.bit_len() > board.maze().most_count_bits() {
         return Ok(None);
     }
     let walked = options.tuning().skip_walked_paths.unwrap_or(WALKED_PATHS);
@@ -56,8 +55,8 @@ pub(super) fn skip<B: Board>(
     Ok(None)
 }
 
-struct Skipper<'a> {
-    counter: &'a Counter,
+struct Skipper<'a, G> {
+    counter: &'a Counter<G>,
     /// The paths still to pass over.
     left: UBig,
     spent: f64,
@@ -66,9 +65,9 @@ struct Skipper<'a> {
     is_enclosed: bool,
 }
 
-impl Skipper<'_> {
+impl<G: Searchable> Skipper<'_, G> {
     /// `walk` is at a goal, on the first path of those that share its first `top` moves.
-    fn drop_branch<B: Board>(&mut self, walk: &mut Walk<B>, top: usize) -> Result<(), Error> {
+    fn drop_branch<B: Board<Maze = G>>(&mut self, walk: &mut Walk<B>, top: usize) -> Result<(), Error> {
         // The last branch of a fork that holds the path sought needs no count, as it holds that path too.
         let is_branch = |&depth: &usize| walk.has_untried(depth - 1) || (depth == top && !self.is_enclosed);
         let mut depths: Vec<usize> = (top..=walk.moves().len()).filter(is_branch).collect();
@@ -80,7 +79,7 @@ impl Skipper<'_> {
         }
         let mut refusal = None;
         gallop(depths.len(), |index| {
-            let rest = residual(walk.maze(), &walk.moves()[..depths[index]]);
+            let rest = walk.maze().residual(&walk.moves()[..depths[index]]);
             let attempt = (self.counter)(&rest, Need::Count, FIRST_NANOSECONDS + self.spent)?;
             self.spent += attempt.nanoseconds;
             match attempt.paths {

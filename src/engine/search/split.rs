@@ -1,9 +1,9 @@
 //! Cuts a search into branches by its first moves.
 
-use super::board::Board;
+use super::board::{Board, EdgeOf};
 use super::walk::{Event, Walk};
+use crate::Error;
 use crate::control::memory::Memory;
-use crate::{Error, Move};
 
 /// Where forks mostly lead nowhere, looking past more of them would cost more than it spreads.
 const MAX_FORKS: usize = 24;
@@ -12,11 +12,13 @@ const MAX_FORKS: usize = 24;
 /// `wanted` or a few times more, unless the maze forks too little. With them, `memory` that holds them.
 pub(super) fn branches<B: Board>(
     board: &B,
-    mut prefixes: Vec<Vec<Move>>,
+    mut prefixes: Vec<Vec<EdgeOf<B>>>,
     wanted: usize,
     memory: Memory,
-) -> Result<(Vec<Vec<Move>>, Memory), Error> {
-    let bytes = |prefixes: &[Vec<Move>]| prefixes.iter().map(|it| it.len() + 2 * size_of_val(it)).sum::<usize>() as f64;
+) -> Result<(Vec<Vec<EdgeOf<B>>>, Memory), Error> {
+    let bytes = |prefixes: &[Vec<EdgeOf<B>>]| {
+        prefixes.iter().map(|it| size_of_val(&it[..]) + 2 * size_of_val(it)).sum::<usize>() as f64
+    };
     // They may come from a board that sees fewer dead ends.
     prefixes.retain(|prefix| prefix.is_empty() || Walk::along(board.clone(), prefix).untried().is_some());
     let mut walk = Walk::new(board.clone());
@@ -40,7 +42,7 @@ pub(super) fn branches<B: Board>(
 }
 
 /// `prefix` continued in every way as far as the next fork or goal.
-fn extend<B: Board>(walk: &mut Walk<B>, prefix: &[Move]) -> Vec<Vec<Move>> {
+fn extend<B: Board>(walk: &mut Walk<B>, prefix: &[EdgeOf<B>]) -> Vec<Vec<EdgeOf<B>>> {
     walk.restart(prefix);
     let mut longer = Vec::new();
     while let Some(event) = walk.next() {

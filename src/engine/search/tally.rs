@@ -2,18 +2,18 @@
 
 use dashu_int::UBig;
 
-use super::board::Board;
+use super::board::{Board, EdgeOf};
 use super::cache::Cache;
 use super::guide::Guide;
 use super::remainder::Remainder;
 use super::walk::{Event, Position, Walk};
-use crate::{Error, Move, Options};
+use crate::{Error, Options};
 
 pub(super) type Counts<B> = Cache<Position<B>, UBig>;
 
-pub(super) struct Tally<B> {
+pub(super) struct Tally<B: Board> {
     walk: Walk<B>,
-    guide: Guide,
+    guide: Guide<B::Maze>,
     /// Paths found since the latest unfinished fork.
     paths: UBig,
     /// The same for each fork before it.
@@ -22,7 +22,7 @@ pub(super) struct Tally<B> {
 
 impl<B: Board> Tally<B> {
     /// Of the paths that begin with `prefix`, which may be any moves.
-    pub fn new(board: &B, prefix: &[Move], options: &Options) -> Self {
+    pub fn new(board: &B, prefix: &[EdgeOf<B>], options: &Options) -> Self {
         let (walk, guide) = (Walk::along(board.clone(), prefix), Guide::new(board.maze(), options, None));
         Tally { walk, guide, paths: UBig::ZERO, earlier: Vec::new() }
     }
@@ -64,7 +64,7 @@ impl<B: Board> Tally<B> {
     }
 
     /// The branches of all the other paths.
-    pub fn rest(&self) -> Option<Remainder> {
+    pub fn rest(&self) -> Option<Remainder<B::Maze>> {
         self.walk.untried()
     }
 }

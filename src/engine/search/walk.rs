@@ -1,8 +1,8 @@
 //! The depth-first search itself, as a stream of events that its consumer pulls.
 
-use super::board::Board;
+use super::board::{Board, EdgeOf, EdgesOf};
 use super::remainder::Remainder;
-use crate::{Maze, Move};
+use crate::graph::{EdgeSet, Graph};
 
 /// What a walk came to. Corridors are passed in silence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,33 +18,30 @@ pub(super) enum Event {
 /// A path's last cell and the cells that it may still use, which together decide how it can be finished.
 pub(super) type Position<B> = (u32, <B as Board>::Region);
 
-/// Beside a cell's untried passages: an [`Event::ForkDone`] is owed for it.
-const OPEN_FORK: u8 = 1 << 7;
-
-/// Follows, in path order, every path that begins with a prefix. It takes two bytes for each cell of the path.
-pub(super) struct Walk<B> {
+/// Follows, in path order, every path that begins with a prefix. In a grid it takes two bytes a step.
+pub(super) struct Walk<B: Board> {
     board: B,
     /// The last cell of the path so far. It is never a goal.
     head: usize,
-    /// The passages still to try from each cell of the path.
-    untried: Vec<u8>,
+    /// The edges still to try from each cell of the path. They are marked while an [`Event::ForkDone`] is owed for it.
+    untried: Vec<EdgesOf<B>>,
     /// The moves to `head`, and one more just after an [`Event::Goal`].
-    moves: Vec<Move>,
+    moves: Vec<EdgeOf<B>>,
     /// The cells of the path that the walk does not turn back from.
     fixed: usize,
     /// No path that was found or skipped shares more than this many moves with the present one.
     barren_from: usize,
     /// The board's work when a path was last found or skipped, or the walk began anew.
     fruitful_at: u64,
-    /// The passages of the start that the board offers.
-    first_moves: u8,
+    /// The edges of the start that the board offers.
+    first_moves: EdgesOf<B>,
 }
 
 impl<B: Board> Walk<B> {
     /// A walk over all paths. Nothing is visited on `board`.
     pub fn new(mut board: B) -> Self {
-        let head = board.maze().start;
-        let first_moves = board.enter(head);
+        let head = board.maze().start();
+        let first_moves = board.enter(None, head);
         Walk {
             board,
             head,
@@ -58,50 +55,52 @@ impl<B: Board> Walk<B> {
     }
 
     /// A walk over the paths with `prefix`, which may be any moves. The event at its end, if any, comes first.
-    pub fn along(board: B, prefix: &[Move]) -> Self {
+    pub fn along(board: B, prefix: &[EdgeOf<B>]) -> Self {
         let mut walk = Walk::new(board);
         let Some((last, passed)) = prefix.split_last() else { return walk };
         let mut offered = std::mem::take(&mut walk.untried[0]);
         (walk.fixed, walk.barren_from) = (prefix.len(), passed.len());
         for &step in passed {
-            let cell = (offered & step.bit() != 0).then(|| walk.maze().neighbour(walk.head, step));
-            let Some(cell) = cell.filter(|&cell| !walk.maze().is_goal(cell) && walk.board.admits(cell)) else {
+            let cell = offered.contains(step).then(|| walk.maze().head(walk.head, step));
+            let Some(cell) = cell.filter(|&cell| !walk.maze().is_goal(cell) && walk.board.admits(step, cell)) else {
                 return walk;
             };
-            offered = walk.board.enter(cell);
-            walk.advance(step, cell, 0);
+            offered = walk.board.enter(Some(step), cell);
+            walk.advance(step, cell, Default::default());
         }
         walk.fruitful_at = walk.board.work();
-        walk.untried[passed.len()] = offered & last.bit();
+        if offered.contains(*last) {
+            walk.untried[passed.len()] = EdgeSet::only(*last);
+        }
         walk
     }
 
     /// Begins anew on the paths with `prefix`, retracing only the moves that differ from the present ones.
     /// Some walk on this maze has offered each move of `prefix`. The event at its end, if any, comes first.
-    pub fn restart(&mut self, prefix: &[Move]) {
+    pub fn restart(&mut self, prefix: &[EdgeOf<B>]) {
         let passed = &prefix[..prefix.len().saturating_sub(1)];
         self.moves.truncate(self.untried.len() - 1);
         let shared = self.moves.iter().zip(passed).take_while(|(own, new)| own == new).count();
         while self.moves.len() > shared {
             self.retreat();
         }
-        self.untried.fill(0);
+        self.untried.fill(Default::default());
         self.fixed = passed.len() + 1;
         self.barren_from = passed.len();
         for &step in &passed[shared..] {
-            let cell = self.board.maze().neighbour(self.head, step);
-            if !self.board.admits(cell) {
+            let cell = self.board.maze().head(self.head, step);
+            if !self.board.admits(step, cell) {
                 return;
             }
-            self.board.enter(cell);
-            self.advance(step, cell, 0);
+            self.board.enter(Some(step), cell);
+            self.advance(step, cell, Default::default());
         }
         self.fruitful_at = self.board.work();
-        self.untried[passed.len()] = prefix.last().map_or(self.first_moves, |last| last.bit());
+        self.untried[passed.len()] = prefix.last().map_or(self.first_moves, |&last| EdgeSet::only(last));
     }
 
     /// The moves from the start to the place of the latest event.
-    pub fn moves(&self) -> &[Move] {
+    pub fn moves(&self) -> &[EdgeOf<B>] {
         &self.moves
     }
 
@@ -110,7 +109,7 @@ impl<B: Board> Walk<B> {
         Some((self.head as u32, self.board.region()?))
     }
 
-    pub fn maze(&self) -> &Maze {
+    pub fn maze(&self) -> &B::Maze {
         self.board.maze()
     }
 
@@ -131,12 +130,14 @@ impl<B: Board> Walk<B> {
 
     /// Whether a way is still to try from the cell that `depth` moves lead to.
     pub fn has_untried(&self, depth: usize) -> bool {
-        self.untried[depth] & !OPEN_FORK != 0
+        !self.untried[depth].is_empty()
     }
 
     /// Tries nothing more that begins with the first `depth` moves. Each [`Event::ForkDone`] still follows.
     pub fn abandon(&mut self, depth: usize) {
-        self.untried[depth..].iter_mut().for_each(|untried| *untried &= OPEN_FORK);
+        self.untried[depth..]
+            .iter_mut()
+            .for_each(|untried| *untried = EdgesOf::<B>::default().marked(untried.is_marked()));
     }
 
     /// After an [`Event::Fork`], turns back from it. No [`Event::ForkDone`] follows.
@@ -148,27 +149,28 @@ impl<B: Board> Walk<B> {
     }
 
     /// After an [`Event::Goal`], that path and all that the walk has yet to follow.
-    pub fn remainder_with_path(mut self) -> Option<Remainder> {
-        *self.untried.last_mut()? |= self.moves.pop()?.bit();
+    pub fn remainder_with_path(mut self) -> Option<Remainder<B::Maze>> {
+        let untried = self.untried.last_mut()?;
+        *untried = untried.with_first(self.moves.pop()?);
         self.remainder()
     }
 
     /// What the walk has yet to follow, if anything. A branch in which it has found nothing so far is left whole:
     /// it may be a dead end, which each of its pieces would search again.
-    pub fn remainder(&self) -> Option<Remainder> {
+    pub fn remainder(&self) -> Option<Remainder<B::Maze>> {
         self.remainder_within(self.barren_from.min(self.untried.len() - 1))
     }
 
     /// Exactly what the walk has yet to follow, if anything.
-    pub fn untried(&self) -> Option<Remainder> {
+    pub fn untried(&self) -> Option<Remainder<B::Maze>> {
         self.remainder_within(self.untried.len() - 1)
     }
 
     /// The branch that the walk is in after `depth` moves is left whole.
-    fn remainder_within(&self, depth: usize) -> Option<Remainder> {
-        let mut untried: Vec<u8> = self.untried[..=depth].iter().map(|flags| flags & !OPEN_FORK).collect();
+    fn remainder_within(&self, depth: usize) -> Option<Remainder<B::Maze>> {
+        let mut untried: Vec<_> = self.untried[..=depth].iter().map(|edges| edges.marked(false)).collect();
         if depth + 1 < self.untried.len() {
-            untried[depth] |= self.moves[depth].bit();
+            untried[depth] = untried[depth].with_first(self.moves[depth]);
         }
         Remainder::new(self.moves[..depth].to_vec(), untried)
     }
@@ -180,7 +182,7 @@ impl<B: Board> Walk<B> {
         }
     }
 
-    fn advance(&mut self, step: Move, cell: usize, untried: u8) {
+    fn advance(&mut self, step: EdgeOf<B>, cell: usize, untried: EdgesOf<B>) {
         self.head = cell;
         self.moves.push(step);
         self.untried.push(untried);
@@ -191,7 +193,7 @@ impl<B: Board> Walk<B> {
             self.untried.pop();
             self.barren_from = self.barren_from.min(self.moves.len());
             self.board.leave(self.head);
-            self.head = self.board.maze().neighbour(self.head, step.reverse());
+            self.head = self.board.maze().tail(self.head, step);
         }
     }
 }
@@ -204,8 +206,8 @@ impl<B: Board> Iterator for Walk<B> {
         self.moves.truncate(self.untried.len() - 1);
         loop {
             let untried = self.untried.last_mut()?;
-            let Some(step) = Move::first_of(*untried) else {
-                if std::mem::take(untried) == OPEN_FORK {
+            let Some(step) = untried.first() else {
+                if std::mem::take(untried).is_marked() {
                     return Some(Event::ForkDone);
                 }
                 if self.untried.len() <= self.fixed {
@@ -214,19 +216,22 @@ impl<B: Board> Iterator for Walk<B> {
                 self.retreat();
                 continue;
             };
-            *untried &= !step.bit();
-            let cell = self.board.maze().neighbour(self.head, step);
+            *untried = untried.without_first();
+            let cell = self.board.maze().head(self.head, step);
             if self.board.maze().is_goal(cell) {
+                if !self.board.completes(step) {
+                    continue;
+                }
                 self.note_path();
                 self.moves.push(step);
                 return Some(Event::Goal);
             }
-            if !self.board.admits(cell) {
+            if !self.board.admits(step, cell) {
                 continue;
             }
-            let passages = self.board.enter(cell);
-            if passages & passages.wrapping_sub(1) != 0 {
-                self.advance(step, cell, passages | OPEN_FORK);
+            let passages = self.board.enter(Some(step), cell);
+            if passages.has_several() {
+                self.advance(step, cell, passages.marked(true));
                 return Some(Event::Fork);
             }
             self.advance(step, cell, passages);

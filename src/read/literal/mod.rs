@@ -3,6 +3,7 @@
 mod surroundings;
 mod tokens;
 
+use super::ReadOptions;
 use super::lines::Line;
 use super::sheet::Sheet;
 use crate::Error;
@@ -21,7 +22,7 @@ pub(super) fn is_in(text: &str) -> bool {
     find_literal(&text[..text.floor_char_boundary(LONGEST_PREAMBLE)]).is_some()
 }
 
-pub(super) fn read(text: &str) -> Result<Literal<'_>, Error> {
+pub(super) fn read<'a>(text: &'a str, options: &ReadOptions) -> Result<Literal<'a>, Error> {
     let Declaration { mut tokens, sides, stray_row } =
         find_literal(text).ok_or_else(|| Error::input("there is no list of rows in brackets"))?;
     if let Some(line) = stray_row {
@@ -30,7 +31,7 @@ pub(super) fn read(text: &str) -> Result<Literal<'_>, Error> {
     let mut ahead = tokens.clone();
     ahead.next();
     let first_line = ahead.line;
-    let (mut sheet, mut strings) = (Sheet::with_capacity(0), Vec::new());
+    let (mut sheet, mut strings) = (Sheet::for_words(options), Vec::new());
     match ahead.next() {
         Some(Token::Open(_)) => read_list(&mut tokens, |row, tokens| read_row(row, tokens, &mut sheet))?,
         Some(Token::Quoted(row)) if row.chars().count() > 1 => read_list(&mut tokens, |row, tokens| {

@@ -5,11 +5,12 @@ use std::ops::Range;
 use super::axis::{self, MIDDLE_TOLERANCE, Runs, Sign, Spacing};
 use super::mask::{Area, FINE, Mask};
 use super::pixels::{Hue, Pixels, Shade, UNMAPPED};
-use crate::maze::OPEN;
+use crate::graph::Grid;
+use crate::graph::OPEN;
 use crate::read::ends::{Defaults, Marks, Openings};
 use crate::read::layout::Layout;
 use crate::read::{ReadOptions, Scale, inverse};
-use crate::{Cell, Error, Maze};
+use crate::{Cell, Error};
 
 pub fn read(mut pixels: Pixels, wall: Option<Shade>, options: &ReadOptions) -> Result<Layout, Error> {
     let spots = Hue::MARKS.map(|hue| spot(&pixels, hue));
@@ -56,7 +57,7 @@ pub fn read(mut pixels: Pixels, wall: Option<Shade>, options: &ReadOptions) -> R
     let can_be_inverted = wall.is_none() && (is_as_it_is || (area == mask.whole() && !openings.is_closed()));
     let defaults = openings.entrances().unwrap_or(Defaults::OpenCorners);
     let (marks, open_either_way) = (Marks::without_symbols(starts, goals, options), can_be_inverted.then_some(marked));
-    Ok(Layout { maze, walls: vec![shade.name().to_owned()], marks, defaults, open_either_way })
+    Ok(Layout { maze, walls: vec![shade.name().to_owned()], marks, defaults, open_either_way, extras: None })
 }
 
 /// The middle of the pixels that have `hue`, if they make one small spot.
@@ -88,7 +89,7 @@ fn without_margin(mask: &Mask) -> Area {
         .unwrap_or_else(|| mask.whole())
 }
 
-fn has_light_walls_in_a_margin(pixels: &Pixels, maze: &Maze) -> bool {
+fn has_light_walls_in_a_margin(pixels: &Pixels, maze: &Grid) -> bool {
     if !Openings::of(maze).is_closed() {
         return false;
     }
@@ -139,7 +140,7 @@ fn fit(mask: &Mask, area: &Area) -> Option<[Spacing; 2]> {
 
 /// Takes each cell from its middle pixel, and checks all pixels against the result. One near an edge may match the
 /// cell beyond it instead. The error is a cell that does not match.
-fn shrink(mask: &Mask, spacings: [Spacing; 2]) -> Result<Maze, Cell> {
+fn shrink(mask: &Mask, spacings: [Spacing; 2]) -> Result<Grid, Cell> {
     let [rows, columns] = spacings;
     let middle = |spacing: Spacing, index: usize| (spacing.line(index) + spacing.pitch / 2.0) as usize;
     let mut flags = Vec::with_capacity(rows.cells * columns.cells);
@@ -174,7 +175,7 @@ fn shrink(mask: &Mask, spacings: [Spacing; 2]) -> Result<Maze, Cell> {
             }
         }
     }
-    Maze::from_open_flags(rows.cells, columns.cells, flags).map_err(|_| Cell::new(0, 0))
+    Grid::from_open_flags(rows.cells, columns.cells, flags).map_err(|_| Cell::new(0, 0))
 }
 
 /// Refuses a picture that no scale was given for, unless it plainly has a cell to a pixel, as in `maze`.
@@ -182,11 +183,11 @@ fn check_each_pixel_is_a_cell(
     pixels: &Pixels,
     mask: &Mask,
     area: &Area,
-    maze: &Maze,
+    maze: &Grid,
     options: &ReadOptions,
 ) -> Result<(), Error> {
     let is_fine = mask.fineness(true) >= FINE || pixels.is_blank();
-    let is_a_maze = |blocks: Maze| {
+    let is_a_maze = |blocks: Grid| {
         let walls = blocks.cells.iter().map(|flags| flags & OPEN == 0).collect();
         // Where nearly all is wall, the corridors are more likely the lines of a maze with light walls.
         let panel = mask.frame(0).unwrap_or_else(|| area.clone());

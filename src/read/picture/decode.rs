@@ -6,7 +6,8 @@ use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 
 use super::pixels::Pixels;
-use crate::{Error, Format, Maze};
+use crate::graph::Grid;
+use crate::{Error, Format};
 
 /// Deflate packs no more pixels of one bit into a byte, and no other format does better on a maze.
 const MOST_PIXELS_A_BYTE: usize = 8 * 1032;
@@ -38,7 +39,7 @@ pub fn decode(bytes: &[u8], given: Option<Format>) -> Result<Option<(Format, Pix
     reader.no_limits();
     let mut picture = reader.into_decoder().map_err(damaged)?;
     let (width, height) = picture.dimensions();
-    if Maze::area(height as usize, width as usize)? / MOST_PIXELS_A_BYTE > bytes.len() {
+    if Grid::area_of(height as usize, width as usize)? / MOST_PIXELS_A_BYTE > bytes.len() {
         let cause = format!("the {name} is cut short: {} bytes cannot hold {height} x {width} pixels", bytes.len());
         return Err(Error::input(cause));
     } else if is_animated(decoder, bytes).map_err(damaged)? {

@@ -3,10 +3,11 @@
 
 use super::mask::Mask;
 use super::pixels::{Hue, Pixels, Shade};
+use crate::graph::Grid;
 use crate::read::ReadOptions;
 use crate::read::ends::{Defaults, Marks};
 use crate::read::layout::Layout;
-use crate::{Cell, Error, Maze, Move};
+use crate::{Cell, Error, Move};
 
 /// A cell is at most so many pixels wider than its badge.
 const MOST_INSET: usize = 8;
@@ -52,7 +53,7 @@ fn bare_maze(pixels: &Pixels, mask: &Mask, options: &ReadOptions) -> Option<Layo
         let corner_of = |cell: Cell| (top + cell.row * side + inset, left + cell.col * side + inset);
         let is_wall = |(row, col): (usize, usize)| mask.row(row)[col];
         let mut maze =
-            Maze::from_fn(cells(rows.len())?, cells(columns.len())?, |cell| !is_wall(corner_of(cell))).ok()?;
+            Grid::from_fn(cells(rows.len())?, cells(columns.len())?, |cell| !is_wall(corner_of(cell))).ok()?;
         let (mut starts, mut goals) = (Vec::new(), Vec::new());
         for index in 0..maze.cells.len() {
             let cell = maze.cell_at(index);
@@ -81,6 +82,7 @@ fn bare_maze(pixels: &Pixels, mask: &Mask, options: &ReadOptions) -> Option<Layo
             marks,
             defaults: Defaults::None,
             open_either_way: None,
+            extras: None,
         })
     })
 }

@@ -6,11 +6,12 @@ use std::ops::Range;
 use super::axis::{self, Axis};
 use super::mask::{FINE, Mask};
 use super::pixels::{Hue, Pixels, Shade};
+use crate::Cell;
+use crate::graph::Grid;
 use crate::read::ReadOptions;
 use crate::read::ends::{Defaults, Marks};
 use crate::read::layout::Layout;
 use crate::read::thin_walls::ThinWalls;
-use crate::{Cell, Maze};
 
 /// No cell is longer than so many times its width.
 const MOST_OBLONG: f64 = 4.0;
@@ -76,7 +77,7 @@ impl<'a> Lattice<'a> {
     fn lay_out(&self, options: &ReadOptions) -> Result<Layout, String> {
         let ([height, width], [rows, columns]) = (self.sides(), &self.axes);
         let walls = ThinWalls::from_fn(height, width, |cell| self.has_wall(cell, 0), |cell| self.has_wall(cell, 1))?;
-        let mut maze = Maze::from_fn(height, width, |_| true).map_err(|error| error.to_string())?;
+        let mut maze = Grid::from_fn(height, width, |_| true).map_err(|error| error.to_string())?;
         let openings = walls.add_to(&mut maze);
 
         let [starts, goals] = [self.marked(Hue::Green)?, self.marked(Hue::Red)?];
@@ -91,7 +92,14 @@ impl<'a> Lattice<'a> {
         }
         let (marks, defaults) =
             (Marks::without_symbols(starts, goals, options), openings.entrances().unwrap_or(Defaults::None));
-        Ok(Layout { maze, walls: vec![self.wall.name().to_owned()], marks, defaults, open_either_way: None })
+        Ok(Layout {
+            maze,
+            walls: vec![self.wall.name().to_owned()],
+            marks,
+            defaults,
+            open_either_way: None,
+            extras: None,
+        })
     }
 
     /// On the line above `cell` if `axis` is 0, and else on the one to its left. It may be one past the maze.

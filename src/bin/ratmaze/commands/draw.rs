@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use ratmaze::{Picture, Rules};
+use ratmaze::{Maze, Picture, Rules};
 use same_file::Handle;
 
 use crate::args::Query;
@@ -33,7 +33,7 @@ pub struct Request {
 }
 
 pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failure> {
-    if !heat && path.is_none() && query.input.rules.rules() != Rules::default() {
+    if !heat && path.is_none() && query.input.rules() != Rules::default() {
         return Err(Failure::Usage("rules apply to --heat or --path, and neither is given".to_owned()));
     } else if let Some(target) = output {
         target.check(&query.input.maze)?;
@@ -51,6 +51,9 @@ pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failur
     }
     if let Some(path) = &path {
         picture = picture.with_path(path)?;
+        if query.input.rules().shortest {
+            refuse_unless_cheapest(&reading.maze, path, query)?;
+        }
     }
     if *heat {
         let options = query.work.options();
@@ -66,6 +69,15 @@ pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failur
         Some(target) => target.save(&picture),
         None => output::write(picture.text(wants_colour())?.as_bytes()),
     }
+}
+
+fn refuse_unless_cheapest(maze: &Maze, path: &ratmaze::Path, query: &Query) -> Result<(), Failure> {
+    let least = ratmaze::shortest(maze, &query.work.options())?.map(|cheapest| maze.cost(&cheapest)).transpose()?;
+    let reaches_a_goal = maze.walk(path)?.last().is_some_and(|&end| maze.goals().any(|goal| goal == end));
+    if reaches_a_goal && least == Some(maze.cost(path)?) {
+        return Ok(());
+    }
+    Err(Failure::Usage("the path breaks the rules, as it is not one of the shortest".to_owned()))
 }
 
 fn read_path(moves: &str, maze: &Path) -> Result<ratmaze::Path, Failure> {

@@ -1,29 +1,48 @@
 //! The commands that print one path: `first`, `shortest` and `longest`.
 
-use ratmaze::{Error, Maze, Options, Path};
+use std::path::PathBuf;
 
+use clap::{Args, ValueHint};
+use ratmaze::{Path, Reading};
+
+use super::scenario;
 use crate::args::Query;
 use crate::failure::Failure;
-use crate::input::load;
+use crate::input::{load, load_for_cheapest};
 use crate::no_path::no_path;
 use crate::output::PathPrinter;
 use crate::progress;
 
-pub fn first(query: &Query) -> Result<(), Failure> {
-    find(query, ratmaze::first)
+#[derive(Args)]
+pub struct ShortestRequest {
+    /// Answer each query of this Moving AI .scen file, one a line; the moves are then octile by default
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = ["start", "goals"])]
+    scenario: Option<PathBuf>,
+    #[command(flatten)]
+    query: Query,
 }
 
-pub fn shortest(query: &Query) -> Result<(), Failure> {
-    find(query, ratmaze::shortest)
+pub fn first(query: &Query) -> Result<(), Failure> {
+    let reading = load(query)?;
+    print(ratmaze::first(&reading.maze, &query.work.options())?, &reading, query, query.input.steps.have_costs())
+}
+
+pub fn shortest(ShortestRequest { scenario, query }: &ShortestRequest) -> Result<(), Failure> {
+    if let Some(file) = scenario {
+        return scenario::run(file, query);
+    }
+    let reading = load_for_cheapest(query)?;
+    print(ratmaze::shortest(&reading.maze, &query.work.options())?, &reading, query, true)
 }
 
 pub fn longest(query: &Query) -> Result<(), Failure> {
-    find(query, |maze, options| progress::show_during(&options.monitor, || ratmaze::longest(maze, options)))
+    let (reading, options) = (load(query)?, query.work.options());
+    let path = progress::show_during(&options.monitor, || ratmaze::longest(&reading.maze, &options))?;
+    print(path, &reading, query, true)
 }
 
-fn find(query: &Query, search: fn(&Maze, &Options) -> Result<Option<Path>, Error>) -> Result<(), Failure> {
-    let reading = load(query)?;
-    let mut printer = PathPrinter::new(query.json);
-    let _ = search(&reading.maze, &query.work.options())?.map(|path| printer.print_path(path));
-    printer.outcome.unwrap_or_else(|| Err(no_path(&reading)))
+fn print(path: Option<Path>, reading: &Reading, query: &Query, with_cost: bool) -> Result<(), Failure> {
+    let mut printer = PathPrinter::new(query.json, with_cost.then_some(&reading.maze));
+    let _ = path.map(|path| printer.print_path(path));
+    printer.outcome.unwrap_or_else(|| Err(no_path(reading)))
 }

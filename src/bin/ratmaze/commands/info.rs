@@ -43,7 +43,7 @@ fn to_json(reading: &Reading, info: Option<&Info>) -> String {
         "open_cells": maze.open_cells(),
         "kept_cells": info.map(|info| info.kept_cells),
         "no_path": info.and_then(|info| info.no_path).map(|reason| explain(reason, reading)),
-        "engine": info.and_then(|info| info.engine).map(|engine| engine.to_string()),
+        "engine": info.and_then(|info| info.method).map(|method| method.to_string()),
         "forecast": forecast,
         "memory_limit": info.map(|info| info.memory_limit),
         "useful_shards": info.map(|info| info.useful_shards),
@@ -68,7 +68,7 @@ fn to_text(reading: &Reading, info: Option<&Info>) -> String {
 fn count_rows(reading: &Reading, info: &Info) -> Vec<(&'static str, String)> {
     let mut rows = vec![("kept cells", info.kept_cells.to_string())];
     rows.extend(info.no_path.map(|reason| ("no path", explain(reason, reading))));
-    rows.extend(info.engine.map(|engine| ("engine", engine.to_string())));
+    rows.extend(info.method.map(|method| ("engine", method.to_string())));
     if let Some(cost) = info.forecast {
         let limit = info.memory_limit as f64;
         let verdict = if cost.bytes <= limit.max(Options::LEAST_MEMORY as f64) { "within" } else { "past" };

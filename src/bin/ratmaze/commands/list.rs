@@ -5,7 +5,7 @@ use ratmaze::{Span, UBig};
 
 use crate::args::Query;
 use crate::failure::Failure;
-use crate::input::load;
+use crate::input::{load, load_for_cheapest};
 use crate::no_path::no_path;
 use crate::output::{self, PathPrinter, tell};
 
@@ -17,17 +17,21 @@ pub struct Request {
     /// Begin after this many paths, which are counted and not walked
     #[arg(long, value_name = "K", default_value = "0")]
     skip: UBig,
+    /// Order the paths by cost, which by default is the number of moves
+    #[arg(long)]
+    shortest_first: bool,
     #[command(flatten)]
     query: Query,
 }
 
-pub fn run(Request { limit, skip, query }: Request) -> Result<(), Failure> {
+pub fn run(Request { limit, skip, shortest_first, query }: Request) -> Result<(), Failure> {
     let span = Span { skip, limit };
-    let reading = load(&query)?;
+    let reading = if shortest_first { load_for_cheapest(&query) } else { load(&query) }?;
     output::exit_when_unread();
-    let mut printer = PathPrinter::new(query.json);
+    let mut printer = PathPrinter::new(query.json, query.input.steps.have_costs().then_some(&reading.maze));
     let options = query.work.options();
-    ratmaze::list(&reading.maze, &options, &span, |lines| printer.print(lines))?;
+    let list = if shortest_first { ratmaze::list_shortest_first } else { ratmaze::list };
+    list(&reading.maze, &options, &span, |lines: &[u8]| printer.print(lines))?;
     if let Some(outcome) = printer.outcome {
         return outcome;
     }

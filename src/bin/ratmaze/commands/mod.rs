@@ -11,3 +11,4 @@ pub mod lengths;
 pub mod list;
 pub mod merge;
 pub mod sample;
+mod scenario;

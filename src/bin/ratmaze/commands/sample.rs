@@ -23,7 +23,8 @@ pub struct Request {
 pub fn run(Request { count, seed, query }: &Request) -> Result<(), Failure> {
     let reading = load(query)?;
     output::exit_when_unread();
-    let (mut printer, options) = (PathPrinter::new(query.json), query.work.options());
+    let costs_in = query.input.steps.have_costs().then_some(&reading.maze);
+    let (mut printer, options) = (PathPrinter::new(query.json, costs_in), query.work.options());
     progress::show_during(&options.monitor, || {
         ratmaze::sample(&reading.maze, &options, *count, seed.get(), |path| printer.print_path(path))
     })?;

@@ -1,8 +1,9 @@
 //! Follows the corridors of one stage from junction to junction, and walks round its faces.
 
 use super::Role;
-use crate::maze::{GOAL, PASSAGES};
-use crate::{Maze, Move};
+use crate::Move;
+use crate::graph::Grid;
+use crate::graph::{GOAL, Graph, PASSAGES};
 
 pub const CLOCKWISE: [Move; 4] = [Move::Down, Move::Left, Move::Up, Move::Right];
 
@@ -49,7 +50,7 @@ pub fn place_on_clock(step: Move) -> usize {
 impl Trace {
     /// Follows every corridor that `source` reaches without passing `target`, or a goal if there is no target.
     /// `numbers` is all zeros before and after; in between it holds each junction's number plus one.
-    pub fn run(&mut self, maze: &Maze, source: Port, target: Option<Port>, numbers: &mut [u32]) {
+    pub fn run(&mut self, maze: &Grid, source: Port, target: Option<Port>, numbers: &mut [u32]) {
         self.junctions.clear();
         self.twins.clear();
         self.corridors.clear();
@@ -76,7 +77,7 @@ impl Trace {
         numbers[port.cell] - 1
     }
 
-    fn follow(&mut self, maze: &Maze, dart: Dart, target: Option<usize>, numbers: &mut [u32]) {
+    fn follow(&mut self, maze: &Grid, dart: Dart, target: Option<usize>, numbers: &mut [u32]) {
         let (mut cell, mut step) = (self.junctions[dart.0 as usize].cell, dart.1);
         let (mut moves, mut required) = (0, false);
         let (twin, role) = loop {

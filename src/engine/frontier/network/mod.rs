@@ -7,9 +7,10 @@ mod corridors;
 use smallvec::smallvec;
 
 use super::boundary::{Boundary, Duty, Slot};
-use crate::maze::PASSAGES;
+use crate::Move;
+use crate::graph::Grid;
+use crate::graph::{Graph, PASSAGES};
 use crate::prune::Gate;
-use crate::{Maze, Move};
 use corridors::{CLOCKWISE, Corridor, Dart, Port, Trace, place_on_clock};
 
 pub struct Junction {
@@ -56,7 +57,7 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(maze: &Maze, gates: &[Gate]) -> Network {
+    pub fn new(maze: &Grid, gates: &[Gate]) -> Network {
         let mut network = Network::default();
         let (mut trace, mut numbers) = (Trace::default(), vec![0; maze.cells.len()]);
         let whole = |cell: usize| Port { cell, passages: maze.cells[cell] & PASSAGES };
@@ -83,7 +84,7 @@ impl Network {
 
     /// The curve round a piece can pass through both terminals only if they share a face. Otherwise
     /// one terminal becomes exits, which costs more patterns; the one on the larger face stays.
-    fn add_stage(&mut self, maze: &Maze, source: Port, target: Option<Port>, trace: &mut Trace, numbers: &mut [u32]) {
+    fn add_stage(&mut self, maze: &Grid, source: Port, target: Option<Port>, trace: &mut Trace, numbers: &mut [u32]) {
         trace.run(maze, source, target, numbers);
         let mut face = trace.best_face(0);
         if let (None, Some(junction), Some(target)) = (face.at_target, trace.target, target)

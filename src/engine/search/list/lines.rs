@@ -44,10 +44,11 @@ impl Lines {
         (self.end, self.count) = (0, 0);
     }
 
-    pub fn push(&mut self, letters: impl ExactSizeIterator<Item = u8>) {
-        let length = letters.len();
+    /// Adds a line of `length` bytes, which `write` fills in.
+    #[inline]
+    pub fn push(&mut self, length: usize, write: impl FnOnce(&mut [u8])) {
         let room = self.room(length + 1);
-        room.iter_mut().zip(letters).for_each(|(byte, letter)| *byte = letter);
+        write(&mut room[..length]);
         room[length] = b'\n';
         self.end += length + 1;
         self.count += 1;
@@ -89,7 +90,9 @@ pub(super) struct Endings<'a> {
 #[inline(always)]
 fn copy_blocks(to: &mut [u8], from: &[u8], length: usize) {
     to[..BLOCK].copy_from_slice(&from[..BLOCK]);
-    if length > BLOCK {
+    if length > 2 * BLOCK {
         to[BLOCK..length].copy_from_slice(&from[BLOCK..length]);
+    } else if length > BLOCK {
+        to[BLOCK..2 * BLOCK].copy_from_slice(&from[BLOCK..2 * BLOCK]);
     }
 }

@@ -13,11 +13,10 @@ mod writer;
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
 
-use super::board::Board;
+use super::board::{Board, Searchable, Task};
 use super::guide::Guide;
 use super::residual::MakeCounter;
 use super::skip::skip;
-use super::{Task, run_on_board};
 use crate::control::memory::Memory;
 use crate::prune::Ready;
 use crate::{Error, Options, UBig};
@@ -28,10 +27,10 @@ use workers::{Outlet, Visitor, Workers};
 
 /// Gives `sink` the lines of `limit` paths after the first `skipped` of a maze whose start is open and no goal.
 /// `limit` is not 0.
-pub(crate) fn list(
-    ready: &Ready,
+pub(crate) fn list<G: Searchable>(
+    ready: &Ready<G>,
     options: &Options,
-    counter: MakeCounter,
+    counter: MakeCounter<G>,
     skipped: &UBig,
     limit: Option<u64>,
     sink: &mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send),
@@ -46,37 +45,42 @@ pub(crate) fn list(
 }
 
 /// Gives `visitor` the paths of a maze whose start is open and no goal.
-pub(crate) fn visit(ready: &Ready, options: &Options, counter: MakeCounter, visitor: Visitor) -> Result<(), Error> {
+pub(crate) fn visit<G: Searchable>(
+    ready: &Ready<G>,
+    options: &Options,
+    counter: MakeCounter<G>,
+    visitor: Visitor,
+) -> Result<(), Error> {
     run(ready, options, counter, &UBig::ZERO, None, Outlet::AnyOrder(visitor))
 }
 
-fn run<'a>(
-    ready: &Ready,
+fn run<'a, G: Searchable>(
+    ready: &Ready<G>,
     options: &'a Options,
-    counter: MakeCounter<'a>,
+    counter: MakeCounter<'a, G>,
     skipped: &'a UBig,
     limit: Option<u64>,
     outlet: Outlet<'a>,
 ) -> Result<(), Error> {
     let (workers, memory) = sizes::workers(ready, options, matches!(outlet, Outlet::InOrder(_)), limit)?;
-    run_on_board(&ready.maze, options, List { options, workers, memory, counter, skipped, limit, outlet })
+    ready.maze.run_on_board(options, List { options, workers, memory, counter, skipped, limit, outlet })
 }
 
-struct List<'a> {
+struct List<'a, G> {
     options: &'a Options,
     workers: usize,
     /// With the workers held.
     memory: Memory,
-    counter: MakeCounter<'a>,
+    counter: MakeCounter<'a, G>,
     skipped: &'a UBig,
     limit: Option<u64>,
     outlet: Outlet<'a>,
 }
 
-impl Task for List<'_> {
-    type Output = Result<(), Error>;
+impl<G: Searchable> Task<G> for List<'_, G> {
+    type Output = ();
 
-    fn run<B: Board>(self, board: B) -> Result<(), Error> {
+    fn run<B: Board<Maze = G>>(self, board: B) -> Result<(), Error> {
         let List { options, workers, memory, .. } = self;
         let mut part = None;
         if !self.skipped.is_zero() {

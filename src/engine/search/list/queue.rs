@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 
 use super::lines::Lines;
 use super::sizes::Sizes;
-use crate::Move;
 use crate::engine::search::remainder::Remainder;
+use crate::graph::Graph;
 
 /// Every search of the queue is linear, so no worker runs ahead while it has this many stretches.
 const MAX_STRETCHES: usize = 1024;
@@ -17,15 +17,15 @@ const MAX_STRETCHES: usize = 1024;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Ticket(u64);
 
-enum Stretch {
+enum Stretch<G: Graph> {
     /// Every path.
     Whole,
-    Waiting(Remainder),
+    Waiting(Remainder<G>),
     Taken(Ticket),
     Written(Lines),
 }
 
-impl Stretch {
+impl<G: Graph> Stretch<G> {
     fn bytes(&self) -> usize {
         match self {
             Stretch::Whole | Stretch::Taken(_) => 0,
@@ -35,17 +35,17 @@ impl Stretch {
     }
 }
 
-pub(super) struct Queue {
-    stretches: VecDeque<Stretch>,
+pub(super) struct Queue<G: Graph> {
+    stretches: VecDeque<Stretch<G>>,
     /// Delivered chunks, for their memory.
     spare: Vec<Lines>,
     tickets: u64,
     sizes: Sizes,
 }
 
-impl Queue {
+impl<G: Graph> Queue<G> {
     /// For the paths of `part`, or else all.
-    pub fn new(part: Option<Remainder>, sizes: Sizes) -> Queue {
+    pub fn new(part: Option<Remainder<G>>, sizes: Sizes) -> Self {
         Queue {
             stretches: [part.map_or(Stretch::Whole, Stretch::Waiting)].into(),
             spare: Vec::new(),
@@ -59,7 +59,7 @@ impl Queue {
     }
 
     /// Puts the earliest waiting branch in `prefix`, unless it would only add to a full backlog.
-    pub fn take(&mut self, prefix: &mut Vec<Move>) -> Option<Ticket> {
+    pub fn take(&mut self, prefix: &mut Vec<G::Edge>) -> Option<Ticket> {
         let index = self.stretches.iter().position(|next| matches!(next, Stretch::Whole | Stretch::Waiting(_)))?;
         if index > 0 && self.is_backlogged() {
             return None;
@@ -80,7 +80,7 @@ impl Queue {
     }
 
     /// Puts `lines` and then `remainder` in the place of a branch. `lines` is left empty.
-    pub fn hand_in(&mut self, ticket: Ticket, lines: &mut Lines, remainder: Option<Remainder>) {
+    pub fn hand_in(&mut self, ticket: Ticket, lines: &mut Lines, remainder: Option<Remainder<G>>) {
         let index = self.stretches.iter().position(|next| matches!(next, Stretch::Taken(held) if *held == ticket));
         let index = index.expect("a ticket is handed in once");
         if let Some(remainder) = remainder {

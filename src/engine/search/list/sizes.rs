@@ -1,7 +1,8 @@
 //! How a listing shares out its memory. The constants were tuned on the open 7 x 7.
 
 use crate::control::memory::Memory;
-use crate::engine::search::memory::{hold_workers, walk_bytes};
+use crate::engine::search::board::Searchable;
+use crate::engine::search::threads::hold_workers;
 use crate::prune::Ready;
 use crate::{Error, Options};
 
@@ -18,18 +19,18 @@ const MEMO_PATHS: u64 = 256;
 /// What all workers may take for themselves, and what each takes beside its walk.
 const WORKERS_BYTES: f64 = 64e6;
 const WORKER_BYTES: f64 = 1e6;
-/// The copies of a path that may be held at once: as moves, as text, and in the sink.
-const PATH_COPIES: f64 = 6.0;
+/// The copies of a path that may be held at once, as edges, as text and in the sink, beside the most that one takes.
+const PATH_SHARE: f64 = 0.6;
 
 /// As many threads as the options ask for and the memory holds, and the memory that holds them.
 /// One sink cannot keep many busy, but a visitor may, so it gets more.
-pub(super) fn workers(
-    ready: &Ready,
+pub(super) fn workers<G: Searchable>(
+    ready: &Ready<G>,
     options: &Options,
     in_order: bool,
     limit: Option<u64>,
 ) -> Result<(usize, Memory), Error> {
-    let each = WORKER_BYTES + walk_bytes(ready) + PATH_COPIES * ready.maze.open_cells() as f64;
+    let each = WORKER_BYTES + ready.maze.walk_bytes() + PATH_SHARE * G::STEP_BYTES * ready.maze.open_cells() as f64;
     let useful = if in_order { WORKERS_BYTES } else { 16.0 * WORKERS_BYTES } / (each + CHUNKS * CHUNK_BYTES as f64);
     let wanted = if limit == Some(1) { 1 } else { options.thread_count().min((useful as usize).max(2)) };
     hold_workers(ready.memory, wanted, each)

@@ -9,7 +9,7 @@ use super::queue::Queue;
 use super::sizes::Sizes;
 use super::writer::BranchWriter;
 use crate::control::lock::lock;
-use crate::engine::search::board::Board;
+use crate::engine::search::board::{Board, Searchable};
 use crate::engine::search::guide::Guide;
 use crate::{Error, Monitor};
 
@@ -22,15 +22,15 @@ pub(super) enum Outlet<'a> {
     InOrder(Sink<'a>),
 }
 
-struct Shared<'a> {
-    queue: Queue,
+struct Shared<'a, G: Searchable> {
+    queue: Queue<G>,
     /// Gone while a worker is delivering, so that only one does.
     sink: Option<Sink<'a>>,
     sleepers: usize,
 }
 
-pub(super) struct Workers<'a> {
-    shared: Mutex<Shared<'a>>,
+pub(super) struct Workers<'a, G: Searchable> {
+    shared: Mutex<Shared<'a, G>>,
     changed: Condvar,
     stopped: AtomicBool,
     visitor: Option<Visitor<'a>>,
@@ -38,8 +38,8 @@ pub(super) struct Workers<'a> {
     sizes: Sizes,
 }
 
-impl<'a> Workers<'a> {
-    pub fn new(queue: Queue, outlet: Outlet<'a>, monitor: &'a Monitor, sizes: Sizes) -> Self {
+impl<'a, G: Searchable> Workers<'a, G> {
+    pub fn new(queue: Queue<G>, outlet: Outlet<'a>, monitor: &'a Monitor, sizes: Sizes) -> Self {
         let (visitor, sink) = match outlet {
             Outlet::AnyOrder(visitor) => (Some(visitor), None),
             Outlet::InOrder(sink) => (None, Some(sink)),
@@ -49,7 +49,7 @@ impl<'a> Workers<'a> {
     }
 
     /// Works until the listing ends. A worker waits only for others that have begun, so any number may run.
-    pub fn work<B: Board>(&self, board: &B, guide: &Guide) -> Result<(), Error> {
+    pub fn work<B: Board<Maze = G>>(&self, board: &B, guide: &Guide<G>) -> Result<(), Error> {
         let _stop_on_exit = StopOnDrop(self);
         let (mut writer, mut prefix, mut lines) = (None, Vec::new(), Lines::default());
         let mut shared = self.lock();
@@ -83,7 +83,7 @@ impl<'a> Workers<'a> {
     }
 
     /// Gives the sink all that is due, unless another worker is doing so.
-    fn deliver<'s>(&'s self, mut shared: MutexGuard<'s, Shared<'a>>) -> MutexGuard<'s, Shared<'a>> {
+    fn deliver<'s>(&'s self, mut shared: MutexGuard<'s, Shared<'a, G>>) -> MutexGuard<'s, Shared<'a, G>> {
         let Some(sink) = shared.sink.take() else { return shared };
         while !self.is_stopped()
             && let Some(lines) = shared.queue.pop_due()
@@ -103,12 +103,12 @@ impl<'a> Workers<'a> {
         self.stopped.load(Relaxed) || self.monitor.check().is_err()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shared<'a>> {
+    fn lock(&self) -> MutexGuard<'_, Shared<'a, G>> {
         lock(&self.shared)
     }
 
     /// Unlocks, and wakes those who wait for a change. Waking nobody would still cost a system call.
-    fn release(&self, shared: MutexGuard<Shared>) {
+    fn release(&self, shared: MutexGuard<Shared<G>>) {
         let sleepers = shared.sleepers;
         drop(shared);
         if sleepers > 0 {
@@ -118,9 +118,9 @@ impl<'a> Workers<'a> {
 }
 
 /// When one worker ends, even by a panic in the caller's code, the others must not wait for it.
-struct StopOnDrop<'c, 'a>(&'c Workers<'a>);
+struct StopOnDrop<'c, 'a, G: Searchable>(&'c Workers<'a, G>);
 
-impl Drop for StopOnDrop<'_, '_> {
+impl<G: Searchable> Drop for StopOnDrop<'_, '_, G> {
     fn drop(&mut self) {
         self.0.stopped.store(true, Relaxed);
         self.0.release(self.0.lock());

@@ -3,17 +3,16 @@
 use super::lines::{BLOCK, Lines};
 use super::memo::Memo;
 use super::sizes::Sizes;
-use crate::engine::search::board::Board;
+use crate::Error;
+use crate::engine::search::board::{Board, EdgeOf, Searchable};
 use crate::engine::search::guide::Guide;
 use crate::engine::search::remainder::Remainder;
 use crate::engine::search::walk::{Event, Position, Walk};
-use crate::maze::path::letter;
-use crate::{Error, Move};
 
 /// One worker's walk and memo, which it keeps from branch to branch.
 pub(super) struct BranchWriter<B: Board> {
     walk: Walk<B>,
-    guide: Guide,
+    guide: Guide<B::Maze>,
     memo: Memo<Position<B>>,
     sizes: Sizes,
     /// For each unfinished fork, the bytes and the lines that were written before it.
@@ -22,7 +21,7 @@ pub(super) struct BranchWriter<B: Board> {
 }
 
 impl<B: Board> BranchWriter<B> {
-    pub fn new(board: B, guide: Guide, sizes: Sizes) -> Self {
+    pub fn new(board: B, guide: Guide<B::Maze>, sizes: Sizes) -> Self {
         let memo = Memo::new(sizes.memo_bytes);
         BranchWriter { walk: Walk::new(board), guide, memo, sizes, forks: Vec::new(), letters: Vec::new() }
     }
@@ -30,16 +29,19 @@ impl<B: Board> BranchWriter<B> {
     /// Adds the paths that begin with `prefix` to `lines` until it is full or `is_stopped`. Returns those left.
     pub fn write(
         &mut self,
-        prefix: &[Move],
+        prefix: &[EdgeOf<B>],
         lines: &mut Lines,
         is_stopped: impl Fn() -> bool,
-    ) -> Result<Option<Remainder>, Error> {
+    ) -> Result<Option<Remainder<B::Maze>>, Error> {
         self.walk.restart(prefix);
         self.forks.clear();
         for events in 0usize.. {
             let Some(event) = self.walk.next() else { return Ok(None) };
             match event {
-                Event::Goal => lines.push(self.walk.moves().iter().copied().map(letter)),
+                Event::Goal => {
+                    let (maze, path) = (self.walk.maze(), self.walk.moves());
+                    lines.push(maze.text_len(path), |text| maze.write_text(path, text));
+                }
                 Event::Fork if B::HAS_REGIONS => self.recall_fork(lines),
                 Event::ForkDone if B::HAS_REGIONS => self.remember_fork(lines),
                 Event::Fork | Event::ForkDone => {}
@@ -58,10 +60,13 @@ impl<B: Board> BranchWriter<B> {
             return self.forks.push((lines.text().len(), lines.count()));
         };
         let has_paths = !endings.lengths.is_empty();
-        self.letters.clear();
-        self.letters.extend(self.walk.moves().iter().copied().map(letter));
-        self.letters.extend_from_slice(&[0; BLOCK]);
-        lines.push_each(&self.letters, self.walk.moves().len(), endings);
+        let (maze, path) = (self.walk.maze(), self.walk.moves());
+        let length = maze.text_len(path);
+        if self.letters.len() < length + BLOCK {
+            self.letters.resize(length + BLOCK, 0);
+        }
+        maze.write_text(path, &mut self.letters[..length]);
+        lines.push_each(&self.letters, length, endings);
         self.walk.skip_fork(has_paths);
     }
 
@@ -69,7 +74,7 @@ impl<B: Board> BranchWriter<B> {
         if let (Some((bytes, count)), Some(position)) = (self.forks.pop(), self.walk.position())
             && lines.count() - count <= self.sizes.memo_paths
         {
-            self.memo.store(position, &lines.text()[bytes..], self.walk.moves().len());
+            self.memo.store(position, &lines.text()[bytes..], self.walk.maze().text_len(self.walk.moves()));
         }
     }
 }

@@ -1,21 +1,17 @@
-//! The most or the fewest moves of any way to cross a piece: sums are maxima, and products are sums.
+//! The greatest gain of any way to cross a piece: sums are maxima, and products are sums.
 
 use fearless_simd::Simd;
 
 use super::{LinkWeights, Traceable, Weights, trimmed};
 use crate::numbers::random::Random;
 
-/// No moves. A maze has too few cells to take a weight from here to zero, or past the top.
+/// No gain. All gains together are too small to take a weight from here to zero, or past the top.
 const LEVEL: u32 = 1 << 31;
 
-/// A weight is one lane: [`LEVEL`] and the gain of each move, or zero if there is no way.
+/// A weight is one lane: [`LEVEL`] and the gain of each link, or zero if there is no way.
 pub struct Extreme {
-    gain: i32,
-}
-
-impl Extreme {
-    pub const LONGEST: Extreme = Extreme { gain: 1 };
-    pub const SHORTEST: Extreme = Extreme { gain: -1 };
+    /// For each link. Their sum fits an `i32` too.
+    pub gains: Vec<i32>,
 }
 
 impl Weights for Extreme {
@@ -25,8 +21,8 @@ impl Weights for Extreme {
         LEVEL
     }
 
-    fn link(&self, _index: usize, moves: u32) -> Option<LinkWeights<u32>> {
-        Some(([vec![LEVEL], vec![LEVEL.strict_add_signed(self.gain * moves as i32)]], 0))
+    fn link(&self, index: usize, _moves: u32) -> Option<LinkWeights<u32>> {
+        Some(([vec![LEVEL], vec![LEVEL.strict_add_signed(self.gains[index])]], 0))
     }
 
     #[inline(always)]

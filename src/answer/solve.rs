@@ -1,0 +1,34 @@
+//! Puts a question to the engine that is chosen for it. The maze is always pruned.
+
+use super::choose::{Answerable, choose};
+use crate::control::memory::Memory;
+use crate::engine::solver::{Question, Solver};
+use crate::prune::{Prepared, Ready, prepare};
+use crate::{Error, Options, Path};
+
+/// With no path the answer is the default one.
+pub(super) fn solve<G: Answerable, T: Default + Send>(
+    maze: &G,
+    options: &Options,
+    memory: Memory,
+    question: Question,
+    of_empty_path: impl FnOnce() -> T,
+    answer: impl FnOnce(&Ready<G>, &dyn Solver) -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    options.monitor.check()?;
+    match prepare(maze, true, memory)? {
+        Prepared::NoPath(_) => Ok(T::default()),
+        Prepared::EmptyPath => Ok(of_empty_path()),
+        Prepared::Ready(ready) => options
+            .in_pool(|| answer(&ready, &*choose(&ready, question, options)?.announced(&ready, question, options)?)),
+    }
+}
+
+/// A shortest or a longest path, whichever is the question.
+pub(super) fn extreme<G: Answerable>(
+    ready: &Ready<G>,
+    options: &Options,
+    question: Question,
+) -> Result<Option<Path>, Error> {
+    options.in_pool(|| choose(ready, question, options)?.announced(ready, question, options)?.extreme())
+}
