@@ -24,7 +24,7 @@ pub fn choose(choices: &mut Choices) -> Options {
 
 fn tuning(choices: &mut Choices) -> Tuning {
     Tuning {
-        simd: choices.pick(&[SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Sse4, SimdLevel::Baseline]),
+        simd: choices.pick(&[SimdLevel::Best, SimdLevel::Avx2, SimdLevel::Baseline]),
         frontier_seed: choices.pick(&[0, 1, 1, 1]) * choices.seed(),
         residue_bits: choices.pick(&[None, None, None, Some(16), Some(32), Some(64)]),
         cancels_at_save: false,

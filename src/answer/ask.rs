@@ -15,6 +15,8 @@ use crate::graph::Graph;
 use crate::problem::{Problem, with_graph};
 use crate::{Engine, Error, Maze, Options, Path};
 
+type Sink<'a> = &'a mut (dyn FnMut(Path) -> ControlFlow<()> + Send);
+
 /// Each length that some path has, ascending, with the number of such paths.
 ///
 /// ```
@@ -38,6 +40,11 @@ pub fn sample(
     seed: u64,
     mut sink: impl FnMut(Path) -> ControlFlow<()> + Send,
 ) -> Result<(), Error> {
+    sample_dyn(maze, options, count, seed, &mut sink)
+}
+
+/// Not generic, so that a caller's crate does not compile the engines again.
+fn sample_dyn(maze: &Maze, options: &Options, count: u64, seed: u64, sink: Sink) -> Result<(), Error> {
     if count == 0 {
         return Ok(());
     }
@@ -66,7 +73,7 @@ pub fn sample(
         };
         return draw(&all, options, memory, u64::MAX, seed, &mut keep_long);
     }
-    with_graph!(problem, graph => draw(graph, options, memory, count, seed, &mut sink))
+    with_graph!(problem, graph => draw(graph, options, memory, count, seed, sink))
 }
 
 fn draw(
@@ -75,7 +82,7 @@ fn draw(
     memory: Memory,
     count: u64,
     seed: u64,
-    sink: &mut (dyn FnMut(Path) -> ControlFlow<()> + Send),
+    sink: Sink,
 ) -> Result<(), Error> {
     let mut is_empty_path = false;
     solve(

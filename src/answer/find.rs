@@ -17,6 +17,8 @@ use crate::{Error, Maze, Options, Path, UBig};
 /// Past this many cells, pruning beforehand would hold up the first path.
 const MAX_PRUNED_CELLS: usize = 1 << 18;
 
+type Sink<'a> = &'a mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send);
+
 /// The first path in order, in linear time if there are no rules. If there is none,
 /// [`why_no_path`](crate::why_no_path) gives the reason.
 pub fn first(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
@@ -82,11 +84,16 @@ impl fmt::Debug for Paths {
 /// Calls `visitor` with the text of every path, on all threads and in any order, until it breaks.
 /// Calls that are under way on other threads then still finish. Nothing is allocated for each path.
 pub fn visit(maze: &Maze, options: &Options, visitor: impl Fn(&str) -> ControlFlow<()> + Sync) -> Result<(), Error> {
+    visit_dyn(maze, options, &visitor)
+}
+
+/// Not generic, so that a caller's crate does not compile the engines again. The same goes for the others so named.
+fn visit_dyn(maze: &Maze, options: &Options, visitor: &(dyn Fn(&str) -> ControlFlow<()> + Sync)) -> Result<(), Error> {
     let (problem, memory) = pose(maze, options)?;
     with_graph!(problem, graph => match prepare(graph, options.prune, memory)? {
         Prepared::NoPath(_) => {}
         Prepared::EmptyPath => _ = visitor(""),
-        Prepared::Ready(ready) => search::visit(&ready, options, &|memory| counter(options, memory), &visitor)?,
+        Prepared::Ready(ready) => search::visit(&ready, options, &|memory| counter(options, memory), visitor)?,
     });
     Ok(())
 }
@@ -121,17 +128,15 @@ pub fn list(
     span: &Span,
     mut sink: impl FnMut(&[u8]) -> ControlFlow<()> + Send,
 ) -> Result<(), Error> {
-    let (problem, memory) = pose(maze, options)?;
-    with_graph!(problem, graph => list_in(graph, options, memory, span, &mut sink))
+    list_dyn(maze, options, span, &mut sink)
 }
 
-fn list_in(
-    maze: &impl Answerable,
-    options: &Options,
-    memory: Memory,
-    span: &Span,
-    sink: &mut (dyn FnMut(&[u8]) -> ControlFlow<()> + Send),
-) -> Result<(), Error> {
+fn list_dyn(maze: &Maze, options: &Options, span: &Span, sink: Sink) -> Result<(), Error> {
+    let (problem, memory) = pose(maze, options)?;
+    with_graph!(problem, graph => list_in(graph, options, memory, span, sink))
+}
+
+fn list_in(maze: &impl Answerable, options: &Options, memory: Memory, span: &Span, sink: Sink) -> Result<(), Error> {
     let Span { ref skip, limit } = *span;
     if limit == Some(0) {
         return Ok(());
@@ -180,8 +185,12 @@ pub fn list_shortest_first(
     span: &Span,
     mut sink: impl FnMut(&[u8]) -> ControlFlow<()> + Send,
 ) -> Result<(), Error> {
+    list_shortest_first_dyn(maze, options, span, &mut sink)
+}
+
+fn list_shortest_first_dyn(maze: &Maze, options: &Options, span: &Span, sink: Sink) -> Result<(), Error> {
     if maze.only_shortest || span.limit == Some(0) {
-        return list(maze, options, span, sink);
+        return list_dyn(maze, options, span, sink);
     }
     options.monitor.check()?;
     let (mut skip, mut left) = (span.skip.clone(), span.limit);

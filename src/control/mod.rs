@@ -5,4 +5,5 @@ pub(crate) mod lock;
 pub(crate) mod memory;
 pub(crate) mod monitor;
 pub(crate) mod options;
+pub(crate) mod parallel;
 pub(crate) mod tuning;

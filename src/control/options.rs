@@ -119,12 +119,20 @@ impl Options {
 
     /// Runs `work` inside the rayon pool that these options select.
     pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+        // Through a trait object, so that rayon's code is compiled once.
+        let (mut work, mut result) = (Some(work), None);
+        self.enter_pool(&mut || result = work.take().map(|work| work()))?;
+        result.expect("the work is called once")
+    }
+
+    fn enter_pool(&self, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
         let threads = self.thread_count();
         if self.threads.is_none() && start_current_pool().map(|()| rayon::current_num_threads())? == threads {
-            return rayon::scope(|_| work());
+            rayon::scope(|_| work());
+            return Ok(());
         }
         let pool = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(start_thread).build();
-        pool.map_err(|error| Error::Threads { cause: error.to_string() })?.install(work)
+        pool.map(|pool| pool.install(work)).map_err(|error| Error::Threads { cause: error.to_string() })
     }
 }
 

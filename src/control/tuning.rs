@@ -7,8 +7,6 @@
 pub enum SimdLevel {
     /// What the compilation target guarantees.
     Baseline,
-    /// SSE4.2.
-    Sse4,
     /// AVX2.
     Avx2,
     /// The best that the processor has.

@@ -45,7 +45,7 @@ pub fn dfs() -> Vec<Options> {
 
 /// Every SIMD level, with the real thresholds and with scrambled ones that differ by `seed`.
 pub fn frontier(seed: u64) -> Vec<Options> {
-    let levels = [SimdLevel::Baseline, SimdLevel::Sse4, SimdLevel::Avx2, SimdLevel::Best];
+    let levels = [SimdLevel::Baseline, SimdLevel::Avx2, SimdLevel::Best];
     let mut tunings = Vec::new();
     for (simd, level) in levels.into_iter().zip(0..) {
         let base = 8 * seed + 2 * level + 1;

@@ -5,11 +5,11 @@ use std::num::NonZeroU64;
 
 use dashu_int::UBig;
 use num_modular::ModularCoreOps;
-use rayon::prelude::*;
 
 use super::graph::{ProgressShare, StateGraph, flow, tabulate};
 use crate::control::checkpoint::Checkpoint;
 use crate::control::memory::Memory;
+use crate::control::parallel;
 use crate::engine::solver::{Forecast, Method, Question, Sink, Solver, VISITS_PRIME, draw_in_batches, drawn_bytes};
 use crate::graph::Graph;
 use crate::numbers::random::Random;
@@ -179,7 +179,9 @@ impl<M: Graph, G: StateGraph> Solver for Answers<'_, M, G> {
             })
         };
         draw_in_batches(self.query.maze, self.query.memory.left_after(self.forecast.bytes), count, sink, |indices| {
-            self.query.progress.monitor.check().map(|()| indices.into_par_iter().map(draw).collect())
+            parallel::map(indices.clone().count(), |offset| {
+                self.query.progress.monitor.check().map(|()| draw(indices.start + offset as u64))
+            })
         })
     }
 

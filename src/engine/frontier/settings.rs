@@ -68,11 +68,7 @@ impl Settings {
 fn level(cap: SimdLevel) -> Level {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let lower = match cap {
-        SimdLevel::Sse4 => best.as_sse4_2().map(Level::Sse4_2),
-        SimdLevel::Avx2 => best.as_avx2().map(Level::Avx2),
-        _ => None,
-    };
+    let lower = best.as_avx2().map(Level::Avx2).filter(|_| cap == SimdLevel::Avx2);
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let lower = None;
     if cap == SimdLevel::Baseline { Level::baseline() } else { lower.unwrap_or(best) }

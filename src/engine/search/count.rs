@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 
 use dashu_int::UBig;
-use rayon::prelude::*;
 
 use super::board::{Board, Searchable, Task};
 use super::resumable::Unfinished;
@@ -12,6 +11,7 @@ use super::tally::{Counts, Tally};
 use super::threads::hold_workers;
 use crate::control::checkpoint::{Checkpoint, Content};
 use crate::control::memory::Memory;
+use crate::control::parallel;
 use crate::prune::Ready;
 use crate::{Error, Options};
 
@@ -62,15 +62,15 @@ impl<G: Searchable> Task<G> for Count<'_, G> {
                 .finish(&board, &cache, options, checkpoint);
         }
         let share = 1.0 / branches.len() as f64;
-        let paths = |prefix: &Vec<G::Edge>| {
-            let mut tally = Tally::new(&board, prefix, options);
+        let paths = |branch: usize| {
+            let mut tally = Tally::new(&board, &branches[branch], options);
             if !tally.run(&cache, || monitor.check().is_err())? {
                 return Err(Error::Cancelled);
             }
             monitor.advance(share);
             Ok(tally.found())
         };
-        branches.par_iter().with_max_len(1).map(paths).try_reduce(|| UBig::ZERO, |some, others| Ok(some + others))
+        Ok(parallel::map(branches.len(), paths)?.into_iter().sum())
     }
 }
 

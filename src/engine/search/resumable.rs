@@ -4,13 +4,13 @@ use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use dashu_int::UBig;
-use rayon::prelude::*;
 
 use super::board::{Board, EdgeOf, Searchable};
 use super::remainder::Remainder;
 use super::tally::{Counts, Tally};
 use crate::control::checkpoint::{Checkpoint, Content, Reader, Writer};
 use crate::control::lock::lock;
+use crate::control::parallel;
 use crate::{Error, Options};
 
 /// Forks between two looks at the clock, just after a save and at most. The first is the least work between saves.
@@ -72,7 +72,7 @@ impl<B: Board> Unfinished<B> {
             let branches = self.paused.len() + self.waiting.iter().map(Remainder::branches).sum::<usize>();
             let share = (1.0 - self.done) / branches.max(1) as f64;
             let interval = Interval { board, cache, options, checkpoint, share, progress: Mutex::new(self) };
-            (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| interval.work())?;
+            parallel::for_each(threads, &|_| interval.work())?;
             self = interval.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
             if self.paused.is_empty() && self.waiting.is_empty() {
                 return Ok(self.found);

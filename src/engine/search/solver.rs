@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use dashu_int::UBig;
-use rayon::prelude::*;
 
 use super::board::Searchable;
 use super::count::count_from;
@@ -11,10 +10,14 @@ use super::paths::each_path;
 use super::shards::branches;
 use super::threads::hold_workers;
 use crate::control::checkpoint::Checkpoint;
+use crate::control::parallel;
 use crate::engine::solver::{Forecast, Method, Question, Sink, Solver, VISITS_PRIME, draw_in_batches};
 use crate::numbers::random::Random;
 use crate::prune::Ready;
 use crate::{Error, Options, Path};
+
+/// Branches differ in size, so each thread needs several parts. Each part holds a total of its own.
+const PARTS_PER_THREAD: usize = 8;
 
 pub(crate) struct Search<'a, G: Searchable> {
     pub ready: &'a Ready<'a, G>,
@@ -23,28 +26,31 @@ pub(crate) struct Search<'a, G: Searchable> {
 }
 
 impl<G: Searchable> Search<'_, G> {
-    /// Lets `add` take each path into the total of its branch, on every core, and `merge` those totals in path order.
+    /// Lets `add` take each path into the total of its part of the search, on every core, and `merge` those totals in path order.
     fn fold<T: Clone + Send + Sync>(
         &self,
         nothing: T,
         add: impl Fn(&mut T, &[G::Edge]) + Sync,
-        merge: impl Fn(T, T) -> T + Sync + Send,
+        merge: impl Fn(T, T) -> T,
     ) -> Result<T, Error> {
         let (maze, monitor) = (&*self.ready.maze, &self.options.monitor);
         let (workers, _) = hold_workers(self.ready.memory, rayon::current_num_threads(), maze.walk_bytes())?;
         let branches = branches(self.ready, 1)?;
-        let total = |prefix: &Vec<G::Edge>| {
+        // If memory is short, there are only as many parts as it has room for walks.
+        let parts = if workers < rayon::current_num_threads() { workers } else { PARTS_PER_THREAD * workers };
+        let parts: Vec<_> = branches.chunks(branches.len().div_ceil(parts).max(1)).collect();
+        let total = |part: usize| {
             let mut total = nothing.clone();
-            each_path(maze, self.options, None, prefix, &mut |path| {
-                add(&mut total, path);
-                ControlFlow::Continue(())
-            })?;
-            monitor.advance(1.0 / branches.len() as f64);
+            for prefix in parts[part] {
+                each_path(maze, self.options, None, prefix, &mut |path| {
+                    add(&mut total, path);
+                    ControlFlow::Continue(())
+                })?;
+                monitor.advance(1.0 / branches.len() as f64);
+            }
             Ok(total)
         };
-        let each = if workers < rayon::current_num_threads() { branches.len().div_ceil(workers).max(1) } else { 1 };
-        let totals = branches.par_iter().with_min_len(each).with_max_len(each).map(total);
-        totals.try_reduce(|| nothing.clone(), |earlier, later| Ok(merge(earlier, later)))
+        Ok(parallel::map(parts.len(), total)?.into_iter().fold(nothing, merge))
     }
 
     /// Sums with so many places. No search lasts long enough to overflow one.

@@ -72,3 +72,32 @@ pub fn request(address: usize) {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(std::ptr::without_provenance(address));
     }
 }
+
+/// As `fearless_simd::dispatch`, with a copy of `$work` for AVX-512, for AVX2 and for the target's baseline. A fourth
+/// for SSE4 would lengthen every build for the sake of processors from before 2013.
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $work:expr) => {{
+        let level: fearless_simd::Level = $level;
+        #[cfg(target_arch = "x86_64")]
+        let result = if let Some(token) = level.as_avx512() {
+            dispatch!(@with token, $simd => $work)
+        } else if let Some(token) = level.as_avx2() {
+            dispatch!(@with token, $simd => $work)
+        } else {
+            let token = level.as_sse2().expect("every x86-64 processor has SSE2");
+            dispatch!(@with token, $simd => $work)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $work);
+        result
+    }};
+    (@with $token:ident, $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize(
+            $token,
+            #[inline(always)]
+            || $work,
+        )
+    }};
+}
+pub(crate) use dispatch;

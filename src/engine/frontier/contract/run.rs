@@ -2,8 +2,6 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use fearless_simd::dispatch;
-
 use super::products::enumeration::Splits;
 use super::products::recipe::Recipes;
 use super::scratch::Scratch;
@@ -12,6 +10,7 @@ use crate::control::checkpoint::Checkpoint;
 use crate::control::lock::lock;
 use crate::engine::frontier::boundary::{Boundary, FarEnd, Kind};
 use crate::engine::frontier::common::storage::{Budget, Storage};
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::network::{Link, Role};
 use crate::engine::frontier::pattern::Maps;

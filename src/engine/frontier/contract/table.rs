@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::layout::{DigitOrder, Key, Layout};
+use crate::control::parallel;
 use crate::engine::frontier::boundary::{Boundary, FarEnd};
 use crate::engine::frontier::common::storage::Storage;
 use crate::engine::frontier::common::weights::Weights;
@@ -139,7 +138,8 @@ impl<'a, W: Weights> Table<'a, W> {
         let lanes = &self.lanes[..self.states * self.stride];
         let measure = |lanes: &[W::Lane]| weights.measure(lanes.chunks_exact(self.stride), self.bits);
         let measured = if self.states > MEASURED_TOGETHER {
-            sum_of_powers(&lanes.par_chunks(MEASURED_TOGETHER * self.stride).map(measure).collect::<Vec<_>>())
+            let parts: Vec<_> = lanes.chunks(MEASURED_TOGETHER * self.stride).collect();
+            parallel::map(parts.len(), |part| Ok(measure(parts[part]))).map_or(self.bits, |bits| sum_of_powers(&bits))
         } else {
             measure(lanes)
         };

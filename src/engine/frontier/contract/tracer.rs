@@ -1,8 +1,7 @@
 //! One path that is being traced back through the tables, and how it picks a term of a sum.
 
-use fearless_simd::dispatch;
-
 use super::run::Run;
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::Traceable;
 use crate::numbers::random::Random;
 

@@ -1,11 +1,10 @@
 //! Turns the table of a piece into that of its twin.
 
-use rayon::prelude::*;
-
 use super::layout::Layout;
 use super::run::Run;
 use super::table::Table;
 use crate::Error;
+use crate::control::parallel;
 use crate::engine::frontier::common::shared::Shared;
 use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::pattern::Change;
@@ -25,7 +24,8 @@ impl<W: Weights> Run<'_, W> {
         let stride = table.tight_stride(self.weights);
         let mut lanes = self.budget.rubbish(mirrored.states * stride, mirrored.states * stride)?;
         let output = Shared::new(&mut lanes);
-        high.par_iter().zip(&new_high).for_each(|(high, &new_high)| {
+        parallel::for_each(high.len(), &|index| {
+            let (high, new_high) = (&high[index], new_high[index]);
             for (&low, &new_low) in low.iter().zip(&new_low) {
                 let (key, first) = (low + *high, mirrored.first_state(new_low + new_high));
                 let weights = table.lanes[table.block(&layout, key)].chunks_exact(table.stride);
@@ -38,7 +38,8 @@ impl<W: Weights> Run<'_, W> {
                     block[to as usize * stride..][..stride].copy_from_slice(&weight[..stride]);
                 }
             }
-        });
+            Ok(())
+        })?;
         Ok(Table::plain(boundary, [table.exits, table.stage_exits], table.bits, stride, lanes, None))
     }
 }

@@ -4,7 +4,6 @@ mod blocks;
 mod joint;
 mod transposed;
 
-use fearless_simd::dispatch;
 use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
@@ -13,6 +12,7 @@ use super::run::Run;
 use super::table::Making;
 use super::table::Table;
 use crate::Error;
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::Weights;
 use joint::Joint;
 pub use transposed::transposed;

@@ -1,10 +1,11 @@
 //! A join in reverse: from the ways to finish the states of `c` to those of `a` and `b`.
 
-use fearless_simd::{Simd, dispatch};
-use rayon::prelude::*;
+use fearless_simd::Simd;
 
 use super::joint::Joint;
 use crate::Error;
+use crate::control::parallel;
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::{Bounded, Weights, trimmed};
 use crate::engine::frontier::contract::products::enumeration::Visitor;
 use crate::engine::frontier::contract::run::Run;
@@ -189,11 +190,10 @@ pub fn transposed<'r, W: Bounded>(
         })?;
         Ok([a_outside, b_outside])
     };
-    let sum = |one: Result<[Outside<'r, W>; 2], Error>, other: Result<[Outside<'r, W>; 2], Error>| {
-        let (mut sums, parts) = (one?, other?);
+    let sum = |mut sums: [Outside<'r, W>; 2], parts: [Outside<'r, W>; 2]| {
         dispatch!(run.settings.level, simd => (0..2).for_each(|side| weights.add(simd, &mut sums[side], &parts[side])));
-        Ok(sums)
+        sums
     };
     // Summed in order, so that rounding repeats.
-    (0..parts).into_par_iter().map(part).collect::<Vec<_>>().into_iter().reduce(sum).unwrap_or_else(zeros)
+    parallel::map(parts, part)?.into_iter().reduce(sum).map_or_else(zeros, Ok)
 }

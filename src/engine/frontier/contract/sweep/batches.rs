@@ -2,11 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::kernel::Kernel;
 use super::side::{Group, Registers};
 use crate::Error;
+use crate::control::parallel;
 use crate::engine::frontier::common::vectors::VECTOR_BYTES;
 use crate::engine::frontier::common::weights::Weights;
 use crate::engine::frontier::contract::layout::{Key, Layout};
@@ -62,8 +61,7 @@ pub fn run<W: Weights, T: Send>(
     let prefetches = stride > 1
         && batches.len() >= 8 * rayon::current_num_threads()
         && kernel.input.layout.states * kernel.input.stride * size_of::<W::Lane>() >= PREFETCHED_BYTES;
-    // The largest go first, so that the workers finish together.
-    batches.sort_by_key(|&(_, entries)| std::cmp::Reverse(entries));
+    put_largest_first(&mut batches);
     let taken = AtomicUsize::new(0);
     let take = || Some(taken.fetch_add(1, Relaxed)).filter(|&index| index < batches.len());
     let work = |_| {
@@ -81,8 +79,13 @@ pub fn run<W: Weights, T: Send>(
         Ok(results)
     };
     let workers = if total * stride < run.settings.parallel_lanes { 1 } else { rayon::current_num_threads() };
-    let parts = (0..workers.min(batches.len())).into_par_iter().map(work).collect::<Result<Vec<_>, Error>>()?;
-    let mut results: Vec<_> = parts.into_iter().flatten().collect();
-    results.sort_by_key(|result| result.0);
-    Ok(results.into_iter().map(|result| result.1).collect())
+    let parts = parallel::map(workers.min(batches.len()), work)?;
+    let mut results: Vec<Option<T>> = batches.iter().map(|_| None).collect();
+    parts.into_iter().flatten().for_each(|(index, result)| results[index] = Some(result));
+    Ok(results.into_iter().flatten().collect())
+}
+
+/// So that the workers finish together.
+fn put_largest_first(batches: &mut [(&[Group], usize)]) {
+    batches.sort_by_key(|&(_, entries)| std::cmp::Reverse(entries));
 }

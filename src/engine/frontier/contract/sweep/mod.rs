@@ -10,8 +10,6 @@ mod side;
 mod squares;
 mod transposed;
 
-use fearless_simd::dispatch;
-
 use super::layout::{DigitOrder, Layout, plain_digit_order};
 use super::run::Run;
 use super::table::Making;
@@ -19,6 +17,7 @@ use super::table::{Table, sum_of_powers};
 use crate::Error;
 use crate::engine::frontier::common::shared::Shared;
 use crate::engine::frontier::common::storage::Storage;
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::{Weights, trimmed};
 use crate::engine::frontier::schedule::Pass;
 use crate::engine::frontier::window::Window;
@@ -52,7 +51,8 @@ pub fn sweep<'a, W: Weights>(
     let mut after = before.clone();
     let program = Program::new(&mut after, &steps, true);
     let may_stay = pass.in_place && stride <= table.spacing && !table.lanes.is_shared();
-    let digit_order = may_stay.then(|| digit_order_in_place(&table, &before, &after)).flatten().map(Box::new);
+    let digit_order =
+        may_stay.then(|| digit_order_in_place(table.digit_order.as_deref(), &before, &after)).flatten().map(Box::new);
     let in_place = digit_order.is_some();
     let (old_layout, layout) = (table.layout(), Layout::new(&after.boundary, digit_order.as_deref(), table.far_end));
     // In doubt it takes the room that was forecast, as running out of it means a second table.
@@ -136,8 +136,8 @@ fn growth<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[WeightedLin
 }
 
 /// The passive slots keep their digits, and the window's new slots take the digits of its old ones, if they fit there.
-fn digit_order_in_place<W: Weights>(table: &Table<W>, before: &Window, after: &Window) -> Option<DigitOrder> {
-    let old = table.digit_order.as_deref().cloned().unwrap_or_else(|| plain_digit_order(&before.boundary));
+fn digit_order_in_place(old: Option<&DigitOrder>, before: &Window, after: &Window) -> Option<DigitOrder> {
+    let old = old.cloned().unwrap_or_else(|| plain_digit_order(&before.boundary));
     let digits = |position: usize| after.boundary[position].kind().digits().len();
     let by_size = |window: &Window, size: &dyn Fn(usize) -> usize| {
         let mut inside: Vec<usize> = window.positions(true).collect();

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::interleave::{gather, scatter};
 use super::program::{self, Digits, Program, Register};
 use super::squares;
 use crate::engine::frontier::boundary::FarEnd;
 use crate::engine::frontier::common::shared::Shared;
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::vectors::{VECTOR_BYTES, request};
 use crate::engine::frontier::common::weights::Spacing;
 use crate::engine::frontier::contract::layout::{Key, Layout, block_len};

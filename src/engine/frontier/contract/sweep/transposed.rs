@@ -2,7 +2,7 @@
 //!
 //! Each batch runs a program that overwrites nothing, and then the transpose of each addition, last first.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::batches;
 use super::effect::{Factor, WeightedLink, link_states, window_of};
@@ -12,6 +12,7 @@ use super::side::{Batch, Group, Side};
 use crate::Error;
 use crate::engine::frontier::common::shared::Shared;
 use crate::engine::frontier::common::storage::Storage;
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::{Bounded, Spacing, trimmed};
 use crate::engine::frontier::contract::run::Run;
 use crate::engine::frontier::contract::scratch::Scratch;

@@ -9,13 +9,15 @@ mod packed;
 
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::joint::Joint;
 use crate::Error;
+use crate::control::parallel;
 use crate::engine::frontier::common::shared::Shared;
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::{Weights, trimmed};
 use crate::engine::frontier::contract::products::enumeration::Enumeration;
 use crate::engine::frontier::contract::table::Table;
@@ -34,6 +36,12 @@ fn own_keys(enumeration: &Enumeration, slice: &Range<u64>) -> Range<usize> {
     (slice.start / states) as usize..slice.end.div_ceil(states) as usize
 }
 
+fn sorted_by_ends(enumeration: &Enumeration, own_keys: Range<usize>) -> Vec<usize> {
+    let mut keys: Vec<usize> = own_keys.collect();
+    keys.sort_by_key(|&own| enumeration.a_keys[own].0.end_count());
+    keys
+}
+
 /// The place and the lanes of each block of `a` under an own key.
 fn blocks_under<W: Weights>(
     enumeration: &Enumeration,
@@ -49,7 +57,7 @@ fn blocks_under<W: Weights>(
 
 /// The first place whose block is not zero.
 pub fn first_place<W: Weights>(enumeration: &Enumeration, a: &Table<W>) -> Option<u64> {
-    (0..enumeration.a_keys.len()).into_par_iter().find_map_first(|own| {
+    let first_under: &(dyn Fn(usize) -> Option<u64> + Sync) = &|own| {
         let mut first = None;
         blocks_under(enumeration, a, own, |place, lanes| {
             if first.is_none_or(|first| place < first) && !trimmed(&a.lanes[lanes]).is_empty() {
@@ -57,7 +65,8 @@ pub fn first_place<W: Weights>(enumeration: &Enumeration, a: &Table<W>) -> Optio
             }
         });
         first
-    })
+    };
+    (0..enumeration.a_keys.len()).into_par_iter().find_map_first(first_under)
 }
 
 /// Makes the blocks of a slice zero.
@@ -93,8 +102,7 @@ pub fn multiply<W: Weights>(
     let members = ifma.map_or(members, |_| ifma::MEMBERS);
 
     let ends = |own: usize| enumeration.a_keys[own].0.end_count();
-    let mut keys: Vec<usize> = own_keys(enumeration, &slice).collect();
-    keys.sort_by_key(|&own| ends(own));
+    let keys = sorted_by_ends(enumeration, own_keys(enumeration, &slice));
     let (batches, segments) = (jobs::batches(&keys, ends, members), jobs::segments(enumeration));
     // Jobs that add to the same block do so in any order, and rounding has to repeat.
     let threads = (!W::ARE_ROUNDED).then(rayon::current_num_threads);
@@ -113,8 +121,11 @@ pub fn multiply<W: Weights>(
             kernel.run(job, &sizes, &packed)
         };
         let perform = |job: &Job| perform(job).map(|()| run.monitor.advance(share * job.cost / total));
-        // A bridge hands the jobs out in order, the costliest first.
-        if is_small { jobs.iter().try_for_each(perform) } else { jobs.iter().par_bridge().try_for_each(perform) }
+        // The jobs are handed out in order, the costliest first.
+        let (taken, workers) = (AtomicUsize::new(0), if is_small { 1 } else { rayon::current_num_threads() });
+        parallel::for_each(workers, &|_| {
+            std::iter::from_fn(|| jobs.get(taken.fetch_add(1, Relaxed))).try_for_each(perform)
+        })
     };
     if !joint.is_symmetric(enumeration) {
         return add(c, None, share);

@@ -1,8 +1,9 @@
 //! The form for any weights: they lie end to end in an entry, as they are.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::form::{A, B, C, Form, Source};
+use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::vectors::{copy_entries, vector_lanes};
 use crate::engine::frontier::common::weights::{Weights, trimmed};
 use crate::engine::frontier::pattern::PatternMap;
