@@ -104,8 +104,12 @@ fn take_line(lines: &mut Lines, options: &ReadOptions) -> Result<Option<Numbered
     } else if has_next_shape && names_symbols && is_numeric(next.text) {
         // Options can make any number a cell, so only the count of the rows tells.
         let rows = below.clone().count();
-        if [(rows, Some(2)), (2, Some(rows))].contains(&sides) {
-            return Err(line.error("this may be the size or the first row; if it is the size, remove it"));
+        // Two rows of two numbers are far likelier a maze than a size and a single row.
+        let is_square_of_numbers = rows == 1 && options.has_numbers();
+        if [(rows, Some(2)), (2, Some(rows))].contains(&sides) && !is_square_of_numbers {
+            let cause = "this may be the size or the first row; if it is the size, remove it, and if not, write the \
+                         maze as a list of rows in brackets";
+            return Err(line.error(cause));
         }
         false
     } else {

@@ -133,7 +133,7 @@ fn what_cannot_be_estimated_is_refused() {
     };
     let few = Effort::Samples(1000);
     assert!(under(Rules { moves: vec![Move::Down, Move::Right], ..Rules::default() }, few).unwrap().exact.is_some());
-    assert!(matches!(under(Rules { min_length: 900, ..Rules::default() }, few), Err(Error::Input { .. })));
+    assert!(matches!(under(Rules { min_length: 900, ..Rules::default() }, few), Err(Error::Unsupported { .. })));
     assert!(matches!(under(Rules::default(), Effort::Samples(16)), Err(Error::Unreliable { .. })));
     assert!(matches!(under(Rules::default(), Effort::Time(Duration::ZERO)), Err(Error::Unreliable { runs: 0, .. })));
 }
@@ -144,7 +144,7 @@ fn an_estimate_gives_up_on_a_count_when_its_time_is_over() {
     let mut maze = Maze::from_fn(100, 100, |_| true).unwrap();
     maze.set_rules(&Rules { max_length: Some(210), ..Rules::default() }).unwrap();
     let refusal = ratmaze::estimate(&maze, &Options::default(), Effort::Time(std::time::Duration::from_millis(50)), 1);
-    assert!(matches!(refusal, Err(Error::Input { .. })), "{refusal:?}");
+    assert!(matches!(refusal, Err(Error::Unsupported { .. })), "{refusal:?}");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn the_shards_of_a_search_are_about_even() {
 #[test]
 fn a_shard_outside_the_range_is_refused() {
     for (index, of) in [(0, 0), (0, 3), (4, 3), (1, Shard::MAX_SHARDS + 1), (usize::MAX, usize::MAX)] {
-        assert!(matches!(count_shard(&open_maze(2, 2), &Options::default(), index, of), Err(Error::Input { .. })));
+        assert!(matches!(count_shard(&open_maze(2, 2), &Options::default(), index, of), Err(Error::Shards { .. })));
     }
     let last = count_shard(&open_maze(2, 2), &Options::default(), Shard::MAX_SHARDS - 1, Shard::MAX_SHARDS).unwrap();
     assert_eq!((last.index(), last.of()), (Shard::MAX_SHARDS - 1, Shard::MAX_SHARDS));

@@ -27,7 +27,7 @@ impl Case {
         let mut dice = Dice::new(seed);
         let moves = ["straight", "straight", "straight", "king", "octile", "knight"][below(6)];
         let cells = ["", "arrows", "costs", "costs", "jumps"][below(if moves == "octile" { 4 } else { 5 })];
-        let (height, width) = [(3, 3), (3, 4), (4, 4), (5, 5), (2, 6), (1, 5), (6, 3), (2, 12)][below(8)];
+        let (height, width) = [(3, 3), (3, 4), (4, 4), (5, 5), (2, 6), (1, 5), (6, 3), (2, 12), (6, 6)][below(9)];
         let between = if moves == "straight" && cells != "jumps" { 10 * below(2) } else { 0 };
         let grid = dice.grid(height, width, 10 * below(3), between);
         let (least, span) = [(1, 2), (0, 3), (1, 9), (0, 12)][below(4)];
@@ -42,10 +42,16 @@ impl Case {
         let letters = ["DLRU", "DLRU", "DLRU", "DLRU", "DR", "DLR", "LU", "DRU"][below(8)];
         let mut filter =
             Filter { min_length: 0, max_length: None, cover: false, via: Vec::new(), moves: letters.into() };
+        let mut redraws = [20, 20, 20, 0][below(4)];
         let all = loop {
             let open = &stepped.grid.open;
             stepped.portals.retain(|&(one, other)| one != other && open[one.0][one.1] && open[other.0][other.1]);
             match stepped.routes(&filter, MOST_STEPS) {
+                // Ends that are drawn blindly seldom have a choice of paths.
+                Some(routes) if routes.len() < 2 && redraws > 0 => {
+                    redraws -= 1;
+                    (stepped.grid.start, stepped.grid.goals[0]) = (place(), place());
+                }
                 Some(routes) => break routes,
                 None => {
                     let wall @ (row, col) = place();
