@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use png::{BitDepth, ColorType};
-use ratmaze::{Cells, Cell, End, Error, Format, Maze, Move, ReadOptions, Scale};
+use ratmaze::{Cell, Cells, End, Error, Format, Maze, Move, ReadOptions, Scale};
 use ratmaze_fuzz::grids::to_maze;
 use ratmaze_fuzz::oracle::{Grid, Place};
 use ratmaze_fuzz::render::{self, Pen};

@@ -192,8 +192,7 @@ class Maze:
         return int(decimal) if decimal.isdigit() else float(decimal)
 
     def scenario(self, path: str | os.PathLike[str], **keywords: Unpack[Keywords]) -> list[str | None]:
-        """A shortest path, or None, for each query of a Moving AI .scen file. `moves` is "octile" by default."""
-        keywords.setdefault("moves", "octile")
+        """A shortest path, or None, for each query of a Moving AI .scen file. The moves are octile by default."""
         maze, budget = question(self._maze, keywords)
         return maze.scenario(budget, Path(path).read_bytes())
 

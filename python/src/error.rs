@@ -10,7 +10,10 @@ pub fn unknown_symbol(error: Error, fitting: &[Cells]) -> PyErr {
         return exception(error);
     }
     let kinds: Vec<String> = fitting.iter().map(|kind| format!("cells='{kind}'")).collect();
-    PyValueError::new_err(format!("{error}; give {}, or name the walls with wall= to make it plain floor", kinds.join(" or ")))
+    PyValueError::new_err(format!(
+        "{error}; give {}, or name the walls with wall= to make it plain floor",
+        kinds.join(" or ")
+    ))
 }
 
 pub fn exception(error: Error) -> PyErr {

@@ -53,6 +53,8 @@ pub struct Maze {
     is_slow: bool,
     /// The moves that it was made with, which a question keeps unless it names others.
     letters: Option<Vec<Move>>,
+    /// Whether a kind of moves has been named, so that a scenario does not bring its own.
+    has_kind: bool,
     has_ends: bool,
 }
 
@@ -78,21 +80,35 @@ impl Maze {
             goals: goals.into_iter().map(End::from).collect(),
         };
         let failure = |error| match error {
-            Error::UnknownSymbol { .. } if options.cells.is_none() => unknown_symbol(error, &Cells::fitting(data, &options)),
+            Error::UnknownSymbol { .. } if options.cells.is_none() => {
+                unknown_symbol(error, &Cells::fitting(data, &options))
+            }
             _ => exception(error),
         };
         let (reading, bad_ends) = py.detach(|| ratmaze::read_walls(data, &options)).map_err(failure)?;
-        let maze = Maze { maze: reading.maze, is_slow: options.cells.is_some(), letters: None, has_ends: bad_ends.is_none() };
+        let maze = Maze {
+            maze: reading.maze,
+            is_slow: options.cells.is_some(),
+            letters: None,
+            has_kind: false,
+            has_ends: bad_ends.is_none(),
+        };
         Ok((maze, bad_ends.map(exception)))
     }
 
-    fn with_steps(&self, moves: Option<&str>, wrap: Option<&str>, portals: Vec<[Pair; 2]>, turn_cost: u32) -> PyResult<Maze> {
+    fn with_steps(
+        &self,
+        moves: Option<&str>,
+        wrap: Option<&str>,
+        portals: Vec<[Pair; 2]>,
+        turn_cost: u32,
+    ) -> PyResult<Maze> {
         let (kind, letters) = parse_moves(moves)?;
         let (mut maze, mut steps) = (self.maze.clone(), self.maze.steps().clone());
         steps.portals.extend(portals.into_iter().map(|ends| ends.map(cell)));
         let wrap = wrap.map(str::parse).transpose().map_err(exception)?.unwrap_or_default();
         maze.set_steps(&Steps { moves: kind.unwrap_or_default(), wrap, turn_cost, ..steps }).map_err(exception)?;
-        Maze { maze, letters, ..*self }.with_rules(0, None, false, Vec::new(), None, false)
+        Maze { maze, letters, has_kind: kind.is_some(), ..*self }.with_rules(0, None, false, Vec::new(), None, false)
     }
 
     fn with_rules(
@@ -111,7 +127,7 @@ impl Maze {
         let letters = letters.or_else(|| self.letters.clone());
         let (via, moves) = (via.into_iter().map(cell).collect(), letters.clone().unwrap_or(Rules::default().moves));
         maze.set_rules(&Rules { min_length, max_length, cover, via, moves, shortest }).map_err(exception)?;
-        Ok(Maze { maze, is_slow: true, letters, ..*self })
+        Ok(Maze { maze, is_slow: true, letters, has_kind: self.has_kind || kind.is_some(), ..*self })
     }
 
     fn shape(&self) -> Pair {
@@ -139,6 +155,9 @@ impl Maze {
     fn scenario(&self, py: Python<'_>, budget: Budget, data: &[u8]) -> PyResult<Vec<Option<String>>> {
         interruptibly(py, budget, |options| {
             let mut maze = self.maze.clone();
+            if !self.has_kind {
+                maze.set_steps(&Steps { moves: Moves::Octile, ..maze.steps().clone() })?;
+            }
             let answer = |[start, goal]: [Cell; 2]| {
                 maze.set_start(start)?;
                 maze.set_goals([goal])?;

@@ -39,7 +39,12 @@ impl Paths {
     pub fn new(maze: Maze, budget: Budget, shortest_first: bool) -> Paths {
         let options = wait::options(budget);
         let monitor = options.monitor.clone();
-        Paths { state: State::Waiting(Box::new((maze, options)), shortest_first), monitor, lines: String::new(), taken: 0 }
+        Paths {
+            state: State::Waiting(Box::new((maze, options)), shortest_first),
+            monitor,
+            lines: String::new(),
+            taken: 0,
+        }
     }
 
     fn next_batch(&mut self, py: Python<'_>) -> PyResult<Option<String>> {

@@ -55,6 +55,7 @@ def test_a_scenario(tmp_path):
     file = tmp_path / "a.scen"
     file.write_text("version 1\n0 a.map 4 2 0 0 1 1 1.41\n0 a.map 4 2 0 0 3 0 0\n")
     assert Maze([[1, 1, 0, 1]] * 2).scenario(file) == ["[1,1]", None]
+    assert Maze([[1, 1, 0, 1]] * 2, moves="knight").scenario(file) == [None, None]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ pub(crate) fn choose<'a, G: Answerable>(
 pub(crate) fn choose_for_count<'a, G: Answerable>(ready: &'a Ready<G>, options: &Options) -> Result<Choice<'a>, Error> {
     match choose(ready, Question::Count, options)? {
         Choice::Search if options.engine == Engine::Frontier => Err(Error::unsupported(
-            "the frontier engine needs four straight moves that go both ways and cost the same; leave the engine to be chosen",
+            "the frontier engine needs the four plain moves, each at the same cost; leave the engine to be chosen",
         )),
         choice => Ok(choice),
     }

@@ -1,15 +1,13 @@
 //! A path of the greatest cost.
 
-use super::choose::Answerable;
 use super::find::first;
 use super::shortest::shortest;
-use super::solve::extreme;
-use crate::control::memory::Memory;
+use super::solve::{extreme, one_path};
 use crate::engine::frontier::MOST_CELL_COSTS;
 use crate::engine::solver::Question;
 use crate::graph::{Graph, OPEN};
 use crate::problem::{self, Problem, with_graph};
-use crate::prune::{Prepared, Ready, prepare};
+use crate::prune::Ready;
 use crate::{Error, Maze, Options, Path};
 
 /// A path of the greatest [cost](Maze::cost), which by default is one with the most moves. It is the same on every run.
@@ -34,21 +32,9 @@ pub fn longest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
         && let open = costs.iter().zip(&grid.cells).filter(|(_, flags)| *flags & OPEN != 0)
         && open.map(|(&cost, _)| u64::from(cost)).sum::<u64>() <= MOST_CELL_COSTS
     {
-        return in_graph(grid, Some(costs), options, memory.with(size_of_val(costs) as f64)?);
+        let by_cost = |ready| extreme(&Ready { cell_costs: Some(costs), ..ready }, options, Question::Longest);
+        return one_path(grid, memory.with(size_of_val(costs) as f64)?, by_cost);
     }
     let (problem, memory) = Problem::with_costs(maze, memory)?;
-    with_graph!(problem, graph => in_graph(graph, None, options, memory))
-}
-
-fn in_graph(
-    maze: &impl Answerable,
-    cell_costs: Option<&[u32]>,
-    options: &Options,
-    memory: Memory,
-) -> Result<Option<Path>, Error> {
-    match prepare(maze, true, memory)? {
-        Prepared::NoPath(_) => Ok(None),
-        Prepared::EmptyPath => Ok(Some(Path::default())),
-        Prepared::Ready(ready) => extreme(&Ready { cell_costs, ..ready }, options, Question::Longest),
-    }
+    with_graph!(problem, graph => one_path(graph, memory, |ready| extreme(&ready, options, Question::Longest)))
 }

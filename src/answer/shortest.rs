@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 
 use super::by_cost::each_by_cost;
 use super::choose::{Choice, choose};
-use super::solve::extreme;
-use crate::control::memory::Memory;
+use super::solve::{extreme, one_path};
 use crate::engine::search;
 use crate::engine::solver::Question;
-use crate::graph::{Graph, Grid};
+use crate::graph::{Digraph, Graph};
 use crate::prune::{Prepared, Ready, prepare, settled};
 use crate::{Error, Maze, Options, Path, problem, prune};
 
@@ -36,45 +35,35 @@ pub fn shortest(maze: &Maze, options: &Options) -> Result<Option<Path>, Error> {
     if !maze.grid.has_rules() || unruled.as_ref().is_none_or(|path| maze.allows(path)) {
         return Ok(unruled);
     }
-    match grid {
-        Some(grid) => in_grid(maze, grid, options, memory),
-        None => in_digraph(maze, options, memory),
+    if let Some(grid) = grid {
+        return one_path(grid, memory, |ready| in_grid(maze, &ready, options));
     }
+    let (graph, memory) = problem::digraph(maze, memory)?;
+    one_path(&graph, memory, |ready| in_digraph(&ready, options))
 }
 
-/// `grid` is all there is to `maze`.
-fn in_grid(maze: &Maze, grid: &Grid, options: &Options, memory: Memory) -> Result<Option<Path>, Error> {
-    let ready = match prepare(grid, true, memory)? {
-        Prepared::NoPath(_) => return Ok(None),
-        Prepared::EmptyPath => return Ok(Some(Path::default())),
-        Prepared::Ready(ready) => ready,
-    };
+/// `ready` is what pruning leaves of `maze`.
+fn in_grid(maze: &Maze, ready: &Ready, options: &Options) -> Result<Option<Path>, Error> {
     let mut least = 0;
-    if !grid.demands.forbids_a_move() {
+    if !ready.maze.demands.forbids_a_move() {
         for via in prune::stops(&*ready.maze, MAX_DETOURS).into_iter().take(MAX_DETOURS) {
             options.monitor.check()?;
-            match search::shortest_via(&ready, via)? {
+            match search::shortest_via(ready, via)? {
                 Some(path) if !maze.allows(&path) => least = least.max(path.len()),
                 path => return Ok(path),
             }
         }
     }
-    by_search(&ready, least, options)?.map_or_else(|| extreme(&ready, options, Question::Shortest), Ok)
+    by_search(ready, least, options)?.map_or_else(|| extreme(ready, options, Question::Shortest), Ok)
 }
 
-fn in_digraph(maze: &Maze, options: &Options, memory: Memory) -> Result<Option<Path>, Error> {
-    let (graph, memory) = problem::digraph(maze, memory)?;
-    let ready = match prepare(&graph, true, memory)? {
-        Prepared::NoPath(_) => return Ok(None),
-        Prepared::EmptyPath => return Ok(Some(Path::default())),
-        Prepared::Ready(ready) => ready,
-    };
-    if !matches!(choose(&ready, Question::Shortest, options)?, Choice::Search) {
-        return extreme(&ready, options, Question::Shortest);
+fn in_digraph(ready: &Ready<Digraph>, options: &Options) -> Result<Option<Path>, Error> {
+    if !matches!(choose(ready, Question::Shortest, options)?, Choice::Search) {
+        return extreme(ready, options, Question::Shortest);
     }
     // The search need not go through every path for this.
     let mut cheapest = None;
-    each_by_cost(&ready, options, &mut |path| {
+    each_by_cost(ready, options, &mut |path| {
         cheapest = Some(path);
         ControlFlow::Break(())
     })?;

@@ -32,3 +32,16 @@ pub(super) fn extreme<G: Answerable>(
 ) -> Result<Option<Path>, Error> {
     options.in_pool(|| choose(ready, question, options)?.announced(ready, question, options)?.extreme())
 }
+
+/// The path that `find` finds in the pruned maze, unless pruning settles the matter.
+pub(super) fn one_path<'a, G: Answerable>(
+    maze: &'a G,
+    memory: Memory,
+    find: impl FnOnce(Ready<'a, G>) -> Result<Option<Path>, Error>,
+) -> Result<Option<Path>, Error> {
+    match prepare(maze, true, memory)? {
+        Prepared::NoPath(_) => Ok(None),
+        Prepared::EmptyPath => Ok(Some(Path::default())),
+        Prepared::Ready(ready) => find(ready),
+    }
+}

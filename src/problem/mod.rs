@@ -43,7 +43,7 @@ impl Problem<'_> {
         if maze.has_plain_steps() {
             return Ok((Problem::Grid(Cow::Borrowed(&maze.grid)), memory.with(maze.bytes() - maze.grid.bytes())?));
         }
-        Problem::with_costs(maze, memory)
+        Problem::of_digraph(maze, memory)
     }
 
     /// For a question that goes by cost, with the same rule set aside.
@@ -51,6 +51,10 @@ impl Problem<'_> {
         if let Some(grid) = unit_grid(maze) {
             return Ok((Problem::Grid(Cow::Borrowed(grid)), memory));
         }
+        Problem::of_digraph(maze, memory)
+    }
+
+    fn of_digraph(maze: &Maze, memory: Memory) -> Posed<'_> {
         digraph(maze, memory).map(|(graph, memory)| (Problem::Digraph(graph.into()), memory))
     }
 

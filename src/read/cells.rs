@@ -41,7 +41,7 @@ pub(super) fn values(sheet: &Sheet, walls: &[String], options: &ReadOptions) -> 
                 let cause = match number {
                     ..0.0 => "a cost cannot be negative; if it is a wall, name it as one".to_owned(),
                     _ => format!(
-                        "all costs must fit in 9 digits, with the same decimals and at most {MOST_DECIMALS}; round them"
+                        "costs may have {MOST_DECIMALS} decimals, and must stay below 2^32 in units of the last; round them"
                     ),
                 };
                 Error::input(format!("the cell {cell} holds {number}, but {cause}"))

@@ -37,7 +37,7 @@ pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<(Format, Layo
     let header = Header::take(&mut lines, options)?;
     // Where any number may be a cell, the first of a row is no size.
     let header = if options.has_numbers() { header } else { header.or_else(|| Header::take_inline(&mut lines)) };
-    let check_size = |sheet: &mut Sheet| header.as_ref().map_or(Ok(()), |header| header.apply(sheet));
+    let check_size = |sheet: &mut Sheet| header.as_ref().map_or(Ok(()), |header| header.apply(sheet, options));
     if is(Format::MovingAi, &|| lines.peek().is_some_and(|line| moving_ai::is_first_line(line.text))) {
         let mut sheet = moving_ai::read(lines)?;
         check_size(&mut sheet)?;

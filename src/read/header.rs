@@ -66,7 +66,7 @@ impl Header {
     }
 
     /// Checks the size of `sheet`, after folding a square that was written on one line.
-    pub fn apply(&self, sheet: &mut Sheet) -> Result<(), Error> {
+    pub fn apply(&self, sheet: &mut Sheet, options: &ReadOptions) -> Result<(), Error> {
         let [one, other] = self.sides;
         if one == other && !self.is_split && (sheet.height, sheet.width) == (1, one * other) {
             (sheet.height, sheet.width) = (one, other);
@@ -76,6 +76,12 @@ impl Header {
             return Ok(());
         }
         let cause = format!("the header says {one} x {other}, but the rows make {height} x {width}");
+        if options.has_numbers() {
+            return Err(Error::at_line(
+                self.line,
+                format!("{cause}; if it is no header but a row, the rows differ in width"),
+            ));
+        }
         let is_several = self.is_split || one == other && height == one && width > height || height > one + other;
         Err(Error::at_line(
             self.line,
@@ -101,7 +107,7 @@ fn take_line(lines: &mut Lines, options: &ReadOptions) -> Result<Option<Numbered
         let is_count_of_mazes = sides == (1, None) && (is_plain_header(&next) && !names_symbols || !has_next_shape);
         let is_folded = sides.0.checked_mul(sides.1.unwrap_or(sides.0)) == Some(width);
         is_count_of_mazes || !has_next_shape && (is_side(width) || is_folded || is_side(below.clone().count()))
-    } else if has_next_shape && names_symbols && is_numeric(next.text) {
+    } else if has_next_shape && names_symbols && (options.has_numbers() || is_numeric(next.text)) {
         // Options can make any number a cell, so only the count of the rows tells.
         let rows = below.clone().count();
         // Two rows of two numbers are far likelier a maze than a size and a single row.

@@ -55,29 +55,27 @@ pub(super) struct Legend<'a> {
 impl<'a> Legend<'a> {
     /// Fails if a symbol has no meaning.
     pub fn new(sheet: &'a Sheet, kind: Kind, options: &'a ReadOptions) -> Result<Legend<'a>, Error> {
-        let no_jump = (options.cells == Some(Cells::Jumps)).then(|| "0".to_owned());
-        if !options.walls.is_empty() {
-            let mut walls: Vec<String> = options.walls.iter().map(|wall| canonical(wall).into_owned()).collect();
-            walls.extend(no_jump.filter(|zero| !walls.contains(zero)));
-            let has = |symbol: &str| sheet.symbols().any(|(present, ..)| present == symbol);
-            // Such as `#*`, which would match nothing and leave every wall open. A number may simply not occur.
-            let is_run_together = |wall: &&String| {
-                !has(wall) && wall.parse::<f64>().is_err() && wall.chars().any(|part| has(&part.to_string()))
-            };
-            if let Some(wall) = walls.iter().find(is_run_together) {
-                return Err(Error::input(format!(
-                    "no cell holds {:?}; name each wall symbol by itself",
-                    excerpt(wall)
-                )));
-            }
+        let mut walls: Vec<String> = options.walls.iter().map(|wall| canonical(wall).into_owned()).collect();
+        let has = |symbol: &str| sheet.symbols().any(|(present, ..)| present == symbol);
+        // Such as `#*`, which would match nothing and leave every wall open. A number may simply not occur.
+        let is_run_together = |wall: &&String| {
+            !has(wall) && wall.parse::<f64>().is_err() && wall.chars().any(|part| has(&part.to_string()))
+        };
+        if let Some(wall) = walls.iter().find(is_run_together) {
+            return Err(Error::input(format!("no cell holds {:?}; name each wall symbol by itself", excerpt(wall))));
+        }
+        // Where cells are numbers, no other symbol can pass for floor, as nothing says what it would cost.
+        let has_numbers = options.has_numbers() && kind == Kind::Numbers;
+        if has_numbers {
+            let no_jump = (options.cells == Some(Cells::Jumps)).then(|| "0".to_owned());
+            let usual: Vec<String> = no_jump.into_iter().chain(Kind::Characters.walls(sheet)).collect();
+            walls.retain(|wall| !usual.contains(wall));
+            walls.extend(usual);
+        } else if walls.is_empty() {
+            walls = kind.walls(sheet);
+        } else {
             return Ok(Legend { walls, kind, sheet, options });
         }
-        let walls = match kind {
-            Kind::Numbers if options.has_numbers() => {
-                no_jump.into_iter().chain(Kind::Characters.walls(sheet)).collect()
-            }
-            _ => kind.walls(sheet),
-        };
         let legend = Legend { walls, kind, sheet, options };
         let is_known = |symbol: &str| {
             kind.is_floor(symbol)
@@ -90,6 +88,12 @@ impl<'a> Legend<'a> {
             .filter_map(|(symbol, code, lines)| Some((sheet.cells_of(code).next()?, symbol, *lines.start())))
             .min()
         {
+            Some((cell, symbol, line)) if has_numbers => {
+                let advice = "if it is a wall, name it as one, and if this line is a heading, remove it";
+                let cause =
+                    format!("the cell {cell} holds the unknown symbol {:?}, which is no number", excerpt(&symbol));
+                Err(Error::at_line(line, format!("{cause}; {advice}")))
+            }
             Some((cell, symbol, line)) => Err(Error::UnknownSymbol { line, cell, symbol }),
             None => Ok(legend),
         }

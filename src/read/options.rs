@@ -128,7 +128,7 @@ pub enum Cells {
     Arrows,
     /// A number is the longest jump from its cell. 0 is a wall.
     Jumps,
-    /// A number is the cost of entering its cell. Only `#` is a wall.
+    /// A number is the cost of entering its cell. `#` is a wall, and 0 is not.
     Costs,
 }
 
@@ -156,7 +156,7 @@ impl FromStr for Cells {
 pub struct ReadOptions {
     /// The format, in place of the detected one.
     pub format: Option<Format>,
-    /// The symbols that are walls, unless this is empty. Every other symbol is then open.
+    /// The symbols that are walls, unless this is empty. Every other symbol is then open, unless cells are numbers.
     pub walls: Vec<String>,
     /// The size of a cell, for a maze that is drawn enlarged.
     pub scale: Option<Scale>,

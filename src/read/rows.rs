@@ -44,7 +44,7 @@ pub(super) fn read<'a>(
         let cut = *cut.get_or_insert_with(|| Cut::choose(text, &separators, is_numeric, options));
         push_row(Line { text, ..line }, cut, is_numeric, &mut sheet)?;
         if let Err(wrong_width) = sheet.end_row(line.number) {
-            if is_plain_header(&line) {
+            if is_plain_header(&line) && !options.has_numbers() {
                 return Err(line.error(SEVERAL_MAZES));
             }
             // A typo in the first row sets a wrong width, and is the better thing to report.

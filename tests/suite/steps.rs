@@ -166,6 +166,10 @@ fn numbers_are_read_however_they_are_written() {
         assert_eq!(least_cost(&read(text, Cells::Costs).unwrap()), "6", "{text}");
     }
     assert_eq!(least_cost(&read("3 5\n1 2\n4 4", Cells::Costs).unwrap()), "7");
+    assert_eq!(least_cost(&read("1 2\n# 1", Cells::Costs).unwrap()), "3");
+    let walls = ReadOptions { cells: Some(Cells::Costs), walls: vec!["-1".into()], ..ReadOptions::default() };
+    assert_eq!(ratmaze::read(b"1 # -1 0", &walls).unwrap().maze.open_cells(), 2);
+    assert!(ratmaze::read(b"1 inf 1", &walls).unwrap_err().to_string().contains("no number"));
     assert_eq!(least_cost(&read("# 7 S\n1 2 3\nE 9 9", Cells::Costs).unwrap()), "7");
     let tenths = read("0 0.1 0.2\n0.3 0 0", Cells::Costs).unwrap();
     assert_eq!(least_cost(&tenths), "0.1");

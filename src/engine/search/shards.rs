@@ -21,7 +21,7 @@ const MOST_USEFUL: usize = 64;
 
 type Prefixes<G> = Vec<Vec<<G as Graph>::Edge>>;
 
-/// A hash of the whole assignment, and the prefixes of `share` in path order. The maze is pruned, and its start is no goal.
+/// A hash of the whole assignment, and the prefixes of `share` in path order. The maze is pruned.
 pub(crate) fn assign_branches<G: Searchable>(ready: &Ready<G>, share: Share) -> Result<(u64, Prefixes<G>), Error> {
     let branches = branches(ready, share.of)?;
     let (mut hash, mut random, mut own) = (Xxh3::new(), Random::new(0), Vec::new());

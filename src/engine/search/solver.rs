@@ -26,7 +26,8 @@ pub(crate) struct Search<'a, G: Searchable> {
 }
 
 impl<G: Searchable> Search<'_, G> {
-    /// Lets `add` take each path into the total of its part of the search, on every core, and `merge` those totals in path order.
+    /// Lets `add` take each path into the total of its part of the search, on every core. `merge` then gets those
+    /// totals in path order.
     fn fold<T: Clone + Send + Sync>(
         &self,
         nothing: T,

@@ -34,18 +34,18 @@ impl Key {
     }
 }
 
-/// Tables with one census have the same digits, so a sweep can reuse a table's memory by giving the digits of old
-/// slots to new ones.
+/// A key is a mixed-radix number, and this says which of its places holds the digit of each slot. Tables with one
+/// census have the same places, so a sweep can reuse a table's memory by giving the places of old slots to new ones.
 #[derive(Clone)]
 pub struct DigitOrder {
-    /// That of the layout's digits. A slot may have a digit with more values than it needs.
+    /// That of the layout's places. A slot may have a place with more values than it needs.
     pub census: Census,
     /// For each slot, which of them holds it.
     pub places: SmallVec<[u8; 16]>,
 }
 
 impl DigitOrder {
-    /// The values of the digit that holds a slot.
+    /// The values of a slot's place.
     pub fn radix(&self, position: usize) -> usize {
         match usize::from(self.places[position]) {
             place if place < self.census.binary => 2,
@@ -67,7 +67,7 @@ pub struct Layout {
     pub states: usize,
 }
 
-/// The digit order in which each kind of slot takes its digits in boundary order.
+/// The order in which the slots of each kind take their places as they come on the boundary.
 pub fn plain_digit_order(slots: &[Slot]) -> DigitOrder {
     let census = Census::of(slots);
     let mut next = [census.binary + census.ternary, 0, census.binary];

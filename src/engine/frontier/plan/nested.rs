@@ -85,7 +85,8 @@ impl Builder<'_> {
                     None => self.tree.undo(mark),
                 }
             }
-            // Where the next branch is not much smaller, the cost may all come from having taken the wrong one for the trunk.
+            // Where the next branch is not much smaller, the cost may all come from having taken the wrong one for the
+            // trunk.
             let has_rival = children.get(rank + 1).is_some_and(|&next| 4 * size(next) >= size(trunk));
             if best.is_some() && bound < 2.0 * self.tree[base.node].total && !has_rival {
                 break;

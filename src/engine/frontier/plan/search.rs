@@ -332,7 +332,7 @@ fn run_round(
     Ok(())
 }
 
-/// Some valid tree, however dear.
+/// Some valid tree, however costly.
 pub fn random_tree(drafter: &mut Drafter, atoms: &[Id]) -> Option<Id> {
     let mark = drafter.tree.mark();
     let styles = [&FIRST_STYLES[..], &LATER_STYLES, &[Style::Corridors]].concat();

@@ -175,7 +175,7 @@ impl Builder<'_> {
         let bytes = cost::bytes(node.piece.states, tree[a].piece.total_bits() + tree[b].piece.total_bits());
         let added = Open { cost: time, quiet_cost, peak_bytes: bytes, bytes, ..Open::default() };
         self.schedule.note(node.piece.states, bytes);
-        // The dearer side goes first, while no other table is held.
+        // The costlier side goes first, while no other table is held.
         let [first, second] = if tree[a].total >= tree[b].total { [a, b] } else { [b, a] };
         self.todo.extend([Todo::Apply(op, 2, added, true), Todo::Visit(second), Todo::Visit(first)]);
     }

@@ -41,8 +41,10 @@ pub(super) fn bounds_bytes(maze: &Digraph) -> f64 {
 
 /// No path through the pruned `maze` costs fewer ticks. It takes the memory of a walk under a limit on cost.
 pub(crate) fn least_cost(maze: &Digraph) -> Result<u64, Error> {
-    let stops = some_stops(maze);
-    Ok(cost_bounds(maze, &stops)?.to_finish(Costs::index(maze, maze.start, maze.heading), (1 << stops.len()) - 1))
+    let (stops, start) = (some_stops(maze), Costs::index(maze, maze.start, maze.heading));
+    let fewest_moves = maze.demands.min_length.max(maze.demands.required.saturating_sub(1)) as u64;
+    let by_length = fewest_moves * maze.edges.iter().map(|&edge| maze.entry_ticks(edge)).min().unwrap_or(0);
+    Ok(cost_bounds(maze, &stops)?.to_finish(start, (1 << stops.len()) - 1).max(by_length))
 }
 
 /// What the rules need to know of a path.

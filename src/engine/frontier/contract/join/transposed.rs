@@ -16,7 +16,7 @@ use crate::engine::frontier::pattern::{DEAD, MAX_ENDS};
 /// Each has its own copy of the results, so more would take too much memory.
 const MOST_PARTS: usize = 4;
 
-/// A block of the larger table, and above it the changed copies that a enumeration asks for.
+/// A block of the larger table, and above it the changed copies that an enumeration asks for.
 struct Stack<'a, W: Weights, S> {
     simd: S,
     weights: &'a W,

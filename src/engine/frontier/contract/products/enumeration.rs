@@ -188,7 +188,7 @@ impl<'a> Enumeration<'a> {
         }
     }
 
-    /// Visits the products of turned blocks of `a` with so many ends, at shared keys of the class of `shared key`.
+    /// Visits the products of turned blocks of `a` with so many ends, at shared keys of the class of `shared_key`.
     #[inline(always)]
     pub fn connect(&self, a_ends: usize, shared_key: SharedKey, map: &mut Vec<u32>, connector: &mut impl Connector) {
         for b_is_odd in [false, true] {

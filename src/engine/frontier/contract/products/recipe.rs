@@ -10,7 +10,7 @@ use crate::engine::frontier::contract::layout::Key;
 use crate::engine::frontier::contract::table::Table;
 use crate::engine::frontier::pattern::DEAD;
 
-/// All that a enumeration depends on.
+/// All that an enumeration depends on.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Shape([u64; 4]);
 

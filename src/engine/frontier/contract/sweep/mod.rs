@@ -135,7 +135,7 @@ fn growth<W: Weights>(table: &Table<W>, links: &[Table<W>], steps: &[WeightedLin
     growth
 }
 
-/// The passive slots keep their digits, and the window's new slots take the digits of its old ones, if they fit there.
+/// The passive slots keep their places in the key. The window's new slots take those of its old ones, if they fit.
 fn digit_order_in_place(old: Option<&DigitOrder>, before: &Window, after: &Window) -> Option<DigitOrder> {
     let old = old.cloned().unwrap_or_else(|| plain_digit_order(&before.boundary));
     let digits = |position: usize| after.boundary[position].kind().digits().len();

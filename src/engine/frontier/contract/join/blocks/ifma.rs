@@ -1,4 +1,5 @@
-//! The form for whole numbers, and residues of 64 bits, on processors that multiply 52 bits in each lane of a vector (AVX-512 IFMA).
+//! The form for whole numbers, and residues of 64 bits, on processors that multiply 52 bits in each lane of a
+//! vector (AVX-512 IFMA).
 //!
 //! An entry is a vector for each 52-bit digit, lowest first, with a lane for each member. Every sum is carried
 //! through at once, so no digit ever overflows.

@@ -29,7 +29,8 @@ pub fn segments(enumeration: &Enumeration) -> Vec<Segment> {
     segments
 }
 
-/// Keys by their index in the enumeration's `a_keys`. They are a power of two, so that shared keys can fill the other members.
+/// Keys by their index in the enumeration's `a_keys`. They are a power of two, so that shared keys can
+/// fill the other members.
 pub struct Batch<'a> {
     pub keys: &'a [usize],
     /// Held by a job while it adds to the blocks of `c` under these keys.
