@@ -1,5 +1,6 @@
 //! A maze as lists of one-way edges, which can hold any kind of step.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::cell::Cell;
@@ -198,7 +199,15 @@ impl Graph for Digraph {
 
     #[inline]
     fn edges_to(&self, vertex: usize, mut accept: impl FnMut(usize) -> bool) -> EdgeRange {
-        EdgeRange::around(self.outgoing(vertex), |edge| accept(self.edge(edge).to as usize))
+        let Range { start, end } = self.outgoing(vertex);
+        // Every edge is tested, so that no branch depends on an answer.
+        let (mut first, mut last) = (end, start);
+        for (edge, index) in self.edges[start as usize..end as usize].iter().zip(start..) {
+            let is_taken = accept(edge.to as usize);
+            first = first.min(select_unpredictable(is_taken, index, end));
+            last = select_unpredictable(is_taken, index + 1, last);
+        }
+        EdgeRange { first, len: last.saturating_sub(first), is_marked: false }
     }
 
     #[inline]

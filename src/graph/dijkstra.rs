@@ -7,20 +7,6 @@ use crate::control::memory::Memory;
 /// The cost of a state that has not been reached.
 pub(crate) const INFINITE: u64 = u64::MAX;
 
-/// Packed, as the search is bound by the cache.
-#[derive(Clone, Copy)]
-#[repr(C, packed(4))]
-struct Label {
-    cost: u64,
-    parent: u32,
-}
-
-impl Default for Label {
-    fn default() -> Label {
-        Label { cost: INFINITE, parent: 0 }
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Entry {
     /// The cost and the estimate together.
@@ -31,7 +17,8 @@ struct Entry {
 }
 
 pub(crate) struct Dijkstra {
-    labels: Paged<Label>,
+    /// For each state, the two halves of its cost with every bit flipped, so that zeros mean unreached; and its parent.
+    labels: Paged<[u32; 3]>,
     /// A radix heap, after Ahuja, Mehlhorn, Orlin and Tarjan. An entry's bucket is the number of low bits that hold
     /// its difference from `least`. So bucket 0 is due now, and the last to come leaves first, which suits A*.
     buckets: [Vec<Entry>; 64],
@@ -60,11 +47,10 @@ impl Dijkstra {
         parent: usize,
         estimate: impl FnOnce() -> u64,
     ) -> Result<(), Error> {
-        let label = self.labels.at(state, &mut self.memory)?;
-        if cost >= label.cost {
+        if cost >= self.cost(state) {
             return Ok(());
         }
-        *label = Label { cost, parent: parent as u32 };
+        self.labels.set(state, [!cost as u32, (!cost >> 32) as u32, parent as u32], &mut self.memory)?;
         self.push(Entry { key: cost + estimate(), state: state as u32, stamp: cost as u32 })
     }
 
@@ -88,14 +74,13 @@ impl Dijkstra {
     /// The least so far.
     #[inline(always)]
     pub fn cost(&self, state: usize) -> u64 {
-        self.labels.get(state).cost
+        let [low, high, _] = self.labels.get(state);
+        !(u64::from(high) << 32 | u64::from(low))
     }
 
     /// `state`, which has been reached, and those before it, back to a source.
     pub fn way_back(&self, state: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(state), |&state| {
-            Some(self.labels.get(state).parent as usize).filter(|&it| it != state)
-        })
+        std::iter::successors(Some(state), |&state| Some(self.labels.get(state)[2] as usize).filter(|&it| it != state))
     }
 
     /// With the search held.

@@ -4,48 +4,72 @@ use crate::Error;
 use crate::control::memory::Memory;
 
 const PAGE: usize = 256;
-/// Pages are allocated so many at a time, and never move.
-const PAGES_PER_BLOCK: usize = 64;
+/// Once one page in so many is used, the array is laid out whole, which is faster to index.
+const SPARSEST: usize = 32;
 
-/// Every item is its default until it is written.
+/// Every item is its default until it is written. With a default of zero bits, the system need not write them either.
 pub(crate) struct Paged<T> {
-    /// For each page of the array, its number among those in `blocks`. All unwritten ones share page 0.
-    pages: Vec<u32>,
-    blocks: Vec<Box<[T; PAGE * PAGES_PER_BLOCK]>>,
-    used_pages: usize,
+    len: usize,
+    /// All the items, or none while it is in pages.
+    whole: Vec<T>,
+    /// For each page of the array, its number among the `pages`. All unwritten ones share page 0.
+    numbers: Vec<u32>,
+    pages: Vec<[T; PAGE]>,
 }
 
 impl<T: Copy + Default> Paged<T> {
     /// `memory` holds what it takes, now and whenever it is written.
     pub fn new(len: usize, memory: &mut Memory) -> Result<Paged<T>, Error> {
-        *memory = memory.with((len.div_ceil(PAGE) * size_of::<u32>()) as f64)?;
-        let mut paged = Paged { pages: vec![0; len.div_ceil(PAGE)], blocks: Vec::new(), used_pages: 0 };
-        paged.add_page(memory).map(|_| paged)
+        let mut paged = Paged { len, whole: Vec::new(), numbers: Vec::new(), pages: Vec::new() };
+        if !paged.lay_out_if_due(memory) {
+            *memory = memory.with((len.div_ceil(PAGE) * size_of::<u32>()) as f64)?;
+            paged.numbers = vec![0; len.div_ceil(PAGE)];
+            memory.push(&mut paged.pages, [T::default(); PAGE])?;
+        }
+        Ok(paged)
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> T {
-        let page = self.pages[index / PAGE] as usize;
-        self.blocks[page / PAGES_PER_BLOCK][page % PAGES_PER_BLOCK * PAGE + index % PAGE]
+        match self.whole.get(index) {
+            Some(&item) => item,
+            None => self.pages[self.numbers[index / PAGE] as usize][index % PAGE],
+        }
     }
 
     #[inline(always)]
-    pub fn at(&mut self, index: usize, memory: &mut Memory) -> Result<&mut T, Error> {
-        let mut page = self.pages[index / PAGE] as usize;
-        if page == 0 {
-            page = self.add_page(memory)?;
-            self.pages[index / PAGE] = page as u32;
+    pub fn set(&mut self, index: usize, item: T, memory: &mut Memory) -> Result<(), Error> {
+        match self.whole.get_mut(index) {
+            Some(place) => *place = item,
+            None => self.set_in_page(index, item, memory)?,
         }
-        Ok(&mut self.blocks[page / PAGES_PER_BLOCK][page % PAGES_PER_BLOCK * PAGE + index % PAGE])
+        Ok(())
     }
 
-    #[cold]
-    fn add_page(&mut self, memory: &mut Memory) -> Result<usize, Error> {
-        if self.used_pages.is_multiple_of(PAGES_PER_BLOCK) {
-            *memory = memory.with((PAGE * PAGES_PER_BLOCK * size_of::<T>()) as f64)?;
-            self.blocks.extend(vec![T::default(); PAGE * PAGES_PER_BLOCK].try_into().ok());
+    #[inline(never)]
+    fn set_in_page(&mut self, index: usize, item: T, memory: &mut Memory) -> Result<(), Error> {
+        if self.numbers[index / PAGE] == 0 {
+            if self.lay_out_if_due(memory) {
+                self.whole[index] = item;
+                return Ok(());
+            }
+            self.numbers[index / PAGE] = self.pages.len() as u32;
+            memory.push(&mut self.pages, [T::default(); PAGE])?;
         }
-        self.used_pages += 1;
-        Ok(self.used_pages - 1)
+        self.pages[self.numbers[index / PAGE] as usize][index % PAGE] = item;
+        Ok(())
+    }
+
+    /// Whether it has done so. If the whole would take most of the memory that is left, it stays in pages.
+    fn lay_out_if_due(&mut self, memory: &mut Memory) -> bool {
+        let bytes = (self.len * size_of::<T>()) as f64;
+        let is_due = (self.pages.len() + 1) * PAGE * SPARSEST >= self.len && 2.0 * bytes <= memory.left();
+        let Some(held) = memory.with(bytes).ok().filter(|_| is_due) else { return false };
+        (*memory, self.whole) = (held, vec![T::default(); self.len]);
+        let pages = std::mem::take(&mut self.pages);
+        for (items, &number) in self.whole.chunks_mut(PAGE).zip(&self.numbers).filter(|(_, number)| **number != 0) {
+            items.copy_from_slice(&pages[number as usize][..items.len()]);
+        }
+        true
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::graph::OPEN;
 use crate::graph::cost::CellCosts;
+use crate::graph::{OPEN, PASSAGES};
 use crate::{Cell, Error, Maze, Move, Path, Step};
 
 /// The directions in which a path may step.
@@ -202,17 +202,16 @@ impl Stepper<'_> {
         if self.is_irregular {
             return self.irregular_steps(cell).into_iter().try_for_each(|(landing, _)| visit(landing));
         }
-        let (place, moves) = (self.maze.grid.cell_at(cell), self.maze.steps.moves);
-        let mut directions = self.directions_from(cell);
+        let (grid, moves) = (&self.maze.grid, self.maze.steps.moves);
+        let (place, offsets) = (grid.cell_at(cell), moves.offsets());
+        let mut directions = self.directions_from(cell) & self.clear_directions(cell, place);
         while directions != 0 {
             let direction = directions.trailing_zeros() as u8;
             directions &= directions - 1;
-            if let Some(to) = self.shifted(place, moves.offsets()[usize::from(direction)], [false; 2])
-                && self.is_clear(place, to, direction)
-            {
-                let letter = Move::ALL.get(usize::from(direction)).copied().filter(|_| moves != Moves::Knight);
-                visit(Landing { cell: self.index(to), place: to, letter, direction })?;
-            }
+            let [down, right] = offsets[usize::from(direction)];
+            let to = Cell::new(place.row.wrapping_add_signed(down), place.col.wrapping_add_signed(right));
+            let letter = Move::ALL.get(usize::from(direction)).copied().filter(|_| moves != Moves::Knight);
+            visit(Landing { cell: self.index(to), place: to, letter, direction })?;
         }
         Ok(())
     }
@@ -278,6 +277,28 @@ impl Stepper<'_> {
         };
         let grid = &self.maze.grid;
         Some(Cell::new(shift(row, down, grid.height, wraps[0])?, shift(col, right, grid.width, wraps[1])?))
+    }
+
+    /// As bits, the directions in which one step from `cell`, at `place`, stays in the maze and meets no wall. The
+    /// passages tell that for most, with no branch that a random wall could mislead.
+    #[inline(always)]
+    fn clear_directions(&self, cell: usize, place: Cell) -> u8 {
+        let (grid, moves) = (&self.maze.grid, self.maze.steps.moves);
+        let own = grid.cells[cell] & PASSAGES;
+        match moves {
+            Moves::Straight => own,
+            Moves::Octile => {
+                // Bit 0 is to the left and bit 1 to the right: open from here, and from the cell on that side too.
+                let sideways = |side: Move| {
+                    let beside = grid.cells[if own & side.bit() != 0 { grid.neighbour(cell, side) } else { cell }];
+                    (own & beside) >> 1 & 0b11 & 0u8.wrapping_sub(own >> side as u8 & 1)
+                };
+                own | sideways(Move::Up) << 4 | sideways(Move::Down) << 6
+            }
+            Moves::King | Moves::Knight => moves.offsets().iter().rev().fold(0, |bits, &offset| {
+                bits << 1 | u8::from(self.shifted(place, offset, [false; 2]).is_some_and(|to| self.is_open(to)))
+            }),
+        }
     }
 
     /// Whether no wall stops one step in `direction`.

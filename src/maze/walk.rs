@@ -54,7 +54,7 @@ impl Maze {
             } else if grid.is_goal(cell) {
                 return Err(fault("goes on past a goal"));
             }
-            *visited.at(cell, &mut memory)? = true;
+            visited.set(cell, true, &mut memory)?;
             let is_this = |landing: Landing| step == landing.step() || step == Step::To(landing.place);
             let found = stepper.each_step(cell, |landing| if is_this(landing) { Err(landing) } else { Ok(()) });
             let landing = found.err().ok_or_else(|| fault(self.why_not(grid.cell_at(cell), step)))?;

@@ -104,6 +104,9 @@ fn legs<D: Distance>(row: &[D], tours: &[D], set: Stops) -> impl Iterator<Item =
 
 #[inline]
 fn to_finish<D: Distance>(row: &[D], tours: &[D], set: Stops) -> D {
+    if set == 0 {
+        return row[0];
+    }
     let best = legs(row, tours, set).map(|(.., leg, onward)| leg.plus(onward)).min();
     best.unwrap_or_default().max(row[0])
 }

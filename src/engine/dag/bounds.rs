@@ -46,7 +46,8 @@ impl Bounds {
 
     /// Between two cells that are no goals. A move changes the distance to any third cell by one at most.
     pub fn between(&self, one: usize, other: usize) -> u64 {
-        let [rows, columns, by_start] = [0, 1, 2].map(|i| self.places[one][i].abs_diff(self.places[other][i]));
+        let apart = |index: usize| self.places[one][index].abs_diff(self.places[other][index]);
+        let (rows, columns, by_start) = (apart(0), apart(1), apart(2));
         let by_others = self.detours.row(one).iter().zip(self.detours.row(other)).map(|(a, b)| a.abs_diff(*b));
         by_others.fold(by_start.max(rows + columns), u32::max).into()
     }

@@ -23,6 +23,11 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    /// Those of its first word, the lowest first.
+    pub fn first_bytes(self) -> [u8; 8] {
+        self.0[0].to_le_bytes()
+    }
+
     /// Ascending.
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {

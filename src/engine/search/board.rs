@@ -86,11 +86,11 @@ pub(crate) trait Searchable: Prune {
     /// The maze whose paths are the ways to finish `prefix`, which is within the limits and enters no goal.
     fn residual(&self, prefix: &[Self::Edge]) -> Self;
 
-    /// The bytes of a path as it is printed.
-    fn text_len(&self, path: &[Self::Edge]) -> usize;
+    /// Whether each step prints as one letter.
+    const HAS_ONLY_LETTERS: bool;
 
-    /// Prints a path into so many bytes.
-    fn write_text(&self, path: &[Self::Edge], text: &mut [u8]);
+    /// Appends some edges as they are printed.
+    fn push_text(&self, edges: &[Self::Edge], text: &mut Vec<u8>);
 
     /// Appends a vertex of a remainder as `docs/checkpoint-format.md` defines it. `next` leads to the next vertex.
     fn save_vertex(&self, untried: Self::Edges, next: Option<Self::Edge>, bytes: &mut Vec<u8>);

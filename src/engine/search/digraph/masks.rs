@@ -11,8 +11,8 @@ use crate::graph::{Digraph, Graph};
 pub(super) struct MaskBoard<const WORDS: usize> {
     maze: Arc<Digraph>,
     prune: bool,
-    successors: Arc<[Bits<WORDS>]>,
-    predecessors: Arc<[Bits<WORDS>]>,
+    successors: Arc<Neighbours<WORDS>>,
+    predecessors: Arc<Neighbours<WORDS>>,
     goals: Bits<WORDS>,
     /// The vertices that the path may still use.
     free: Bits<WORDS>,
@@ -25,8 +25,12 @@ impl<const WORDS: usize> MaskBoard<WORDS> {
     pub fn new(maze: Arc<Digraph>, prune: bool) -> Self {
         let all = || 0..maze.vertices();
         MaskBoard {
-            successors: all().map(|vertex| maze.successors(vertex).fold(Bits::EMPTY, Bits::with)).collect(),
-            predecessors: all().map(|vertex| maze.predecessors(vertex).fold(Bits::EMPTY, Bits::with)).collect(),
+            successors: Neighbours::new(
+                all().map(|vertex| maze.successors(vertex).fold(Bits::EMPTY, Bits::with)).collect(),
+            ),
+            predecessors: Neighbours::new(
+                all().map(|vertex| maze.predecessors(vertex).fold(Bits::EMPTY, Bits::with)).collect(),
+            ),
             goals: maze.goals.iter().copied().fold(Bits::EMPTY, Bits::with),
             free: all().fold(Bits::EMPTY, Bits::with),
             history: Vec::new(),
@@ -36,17 +40,46 @@ impl<const WORDS: usize> MaskBoard<WORDS> {
     }
 }
 
-/// The vertices of `within` that `neighbours` lead to from those of `first`, which are among them.
-#[inline(always)]
-fn flood<const WORDS: usize>(first: Bits<WORDS>, neighbours: &[Bits<WORDS>], within: Bits<WORDS>) -> Bits<WORDS> {
-    let (mut reached, mut wave) = (first, first);
-    while wave != Bits::EMPTY && reached != within {
-        let mut next = Bits::EMPTY;
-        wave.for_each(|vertex| next = next | neighbours[vertex]);
-        wave = next & within & !reached;
-        reached = reached | wave;
+/// The neighbours of each vertex, in one direction.
+struct Neighbours<const WORDS: usize> {
+    of_vertex: Vec<Bits<WORDS>>,
+    /// In one word: for each byte of a set and each of its values, the neighbours of those vertices together. A loop
+    /// over single vertices ends at a point that the processor cannot foresee.
+    of_byte: Vec<[Bits<WORDS>; 256]>,
+}
+
+impl<const WORDS: usize> Neighbours<WORDS> {
+    fn new(of_vertex: Vec<Bits<WORDS>>) -> Arc<Self> {
+        let unions = |vertices: &[Bits<WORDS>]| {
+            let mut unions = [Bits::EMPTY; 256];
+            for set in 1..1usize << vertices.len() {
+                unions[set] = unions[set & (set - 1)] | vertices[set.trailing_zeros() as usize];
+            }
+            unions
+        };
+        let of_byte = if WORDS == 1 { of_vertex.chunks(8).map(unions).collect() } else { Vec::new() };
+        Arc::new(Neighbours { of_vertex, of_byte })
     }
-    reached
+
+    /// The vertices of `within` that can be reached from those of `first`, which are among them.
+    #[inline(always)]
+    fn flood(&self, first: Bits<WORDS>, within: Bits<WORDS>) -> Bits<WORDS> {
+        let (mut reached, mut wave) = (first, first);
+        while wave != Bits::EMPTY && reached != within {
+            let mut next = Bits::EMPTY;
+            if WORDS == 1 {
+                self.of_byte
+                    .iter()
+                    .zip(wave.first_bytes())
+                    .for_each(|(unions, set)| next = next | unions[usize::from(set)]);
+            } else {
+                wave.for_each(|vertex| next = next | self.of_vertex[vertex]);
+            }
+            wave = next & within & !reached;
+            reached = reached | wave;
+        }
+        reached
+    }
 }
 
 impl<const WORDS: usize> Board for MaskBoard<WORDS> {
@@ -68,12 +101,12 @@ impl<const WORDS: usize> Board for MaskBoard<WORDS> {
     fn enter(&mut self, _by: Option<u32>, vertex: usize) -> EdgeRange {
         self.history.push(self.free);
         self.free = self.free.without(vertex);
-        let onward = self.successors[vertex];
+        let onward = self.successors.of_vertex[vertex];
         // A vertex with one way on can reach a goal by it, if it could reach one at the last fork.
         if self.prune && (onward & self.free).len() > 1 {
             // To drop what the path cannot reach changes no walk, but lets more positions meet in a cache.
-            let to_goals = flood(self.goals & self.free, &self.predecessors, self.free);
-            self.free = flood(onward & to_goals, &self.successors, to_goals);
+            let to_goals = self.predecessors.flood(self.goals & self.free, self.free);
+            self.free = self.successors.flood(onward & to_goals, to_goals);
         }
         self.maze.edges_to(vertex, |next| self.free.contains(next))
     }

@@ -74,32 +74,20 @@ impl Searchable for Digraph {
         rest
     }
 
-    fn text_len(&self, path: &[u32]) -> usize {
-        let digits = |number: usize| 1 + (number as u32).checked_ilog10().unwrap_or(0) as usize;
-        let len = |&edge: &u32| match self.step(edge) {
-            Step::Move(_) => 1,
-            Step::To(cell) => "[,]".len() + digits(cell.row) + digits(cell.col),
-        };
-        path.iter().map(len).sum()
-    }
+    const HAS_ONLY_LETTERS: bool = false;
 
-    /// As a [`Step`] displays, but several times as fast. It writes from the back, so digits come lowest first.
-    fn write_text(&self, path: &[u32], text: &mut [u8]) {
-        let mut bytes = text.iter_mut().rev();
-        let mut put = |byte: u8| bytes.next().into_iter().for_each(|place| *place = byte);
-        for &edge in path.iter().rev() {
+    /// As a [`Step`] displays, but several times as fast.
+    #[inline]
+    fn push_text(&self, edges: &[u32], text: &mut Vec<u8>) {
+        for &edge in edges {
             match self.step(edge) {
-                Step::Move(step) => put(letter(step)),
+                Step::Move(step) => text.push(letter(step)),
                 Step::To(cell) => {
-                    put(b']');
-                    for (mut number, before) in [(cell.col, b','), (cell.row, b'[')] {
-                        put(b'0' + (number % 10) as u8);
-                        while number >= 10 {
-                            number /= 10;
-                            put(b'0' + (number % 10) as u8);
-                        }
-                        put(before);
+                    for (before, number) in [(b'[', cell.row), (b',', cell.col)] {
+                        text.push(before);
+                        itoa::Buffer::new().format(number as u32).bytes().for_each(|digit| text.push(digit));
                     }
+                    text.push(b']');
                 }
             }
         }

@@ -78,14 +78,11 @@ impl Searchable for Grid {
         rest
     }
 
-    #[inline]
-    fn text_len(&self, path: &[Move]) -> usize {
-        path.len()
-    }
+    const HAS_ONLY_LETTERS: bool = true;
 
     #[inline]
-    fn write_text(&self, path: &[Move], text: &mut [u8]) {
-        text.iter_mut().zip(path).for_each(|(byte, &step)| *byte = letter(step));
+    fn push_text(&self, moves: &[Move], text: &mut Vec<u8>) {
+        text.extend(moves.iter().copied().map(letter));
     }
 
     fn save_vertex(&self, untried: u8, next: Option<Move>, bytes: &mut Vec<u8>) {

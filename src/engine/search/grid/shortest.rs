@@ -21,12 +21,11 @@ pub(crate) fn shortest(ready: &Ready, monitor: &Monitor) -> Result<Option<Path>,
     while stacks.iter().any(|stack| !stack.is_empty()) {
         while let Some(arrival) = stacks[0].pop() {
             let (cell, step) = (arrival.cell(), arrival.step());
-            let reached = reached_by.at(cell, &mut memory)?;
-            if *reached != 0 {
+            if reached_by.get(cell) != 0 {
                 continue;
             }
             monitor.check()?;
-            *reached = step.bit();
+            reached_by.set(cell, step.bit(), &mut memory)?;
             if maze.is_goal(cell) {
                 return trace_back(maze, &reached_by, cell, memory).map(Some);
             }

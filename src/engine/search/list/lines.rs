@@ -44,11 +44,10 @@ impl Lines {
         (self.end, self.count) = (0, 0);
     }
 
-    /// Adds a line of `length` bytes, which `write` fills in.
-    #[inline]
-    pub fn push(&mut self, length: usize, write: impl FnOnce(&mut [u8])) {
+    pub fn push(&mut self, line: &[u8]) {
+        let length = line.len();
         let room = self.room(length + 1);
-        write(&mut room[..length]);
+        room[..length].copy_from_slice(line);
         room[length] = b'\n';
         self.end += length + 1;
         self.count += 1;

@@ -51,7 +51,14 @@ impl<K: Eq + Hash> Memo<K> {
         let before = (self.text.len() as u32, self.lengths.len() as u32);
         while let Some(length) = lines.get(depth..).and_then(line_length) {
             let (line, later) = lines.split_at(depth + usize::from(length));
-            self.text.extend_from_slice(&line[depth..]);
+            // A copy of a known size takes no call.
+            match lines[depth..].first_chunk::<BLOCK>().filter(|_| usize::from(length) <= BLOCK) {
+                Some(block) => {
+                    self.text.extend_from_slice(block);
+                    self.text.truncate(self.text.len() - BLOCK + usize::from(length));
+                }
+                None => self.text.extend_from_slice(&line[depth..]),
+            }
             self.lengths.push(length);
             lines = later;
         }
@@ -70,5 +77,15 @@ impl<K: Eq + Hash> Memo<K> {
 
 /// The length of the first line of `text` with its newline, if a byte can hold it.
 fn line_length(text: &[u8]) -> Option<u8> {
-    text.iter().take(u8::MAX.into()).position(|&byte| byte == b'\n').map(|letters| letters as u8 + 1)
+    // Eight bytes at a time. Most lines are too short to repay the call of a vectorised search.
+    let (words, rest) = text[..text.len().min(u8::MAX.into())].as_chunks::<8>();
+    for (word, first) in words.iter().zip((0..).step_by(8)) {
+        // Of the bytes of a path, only the newline has neither of these two bits.
+        let bits = u64::from_le_bytes(*word);
+        let newlines = !(bits | bits >> 1) & u64::from_le_bytes([1 << 5; 8]);
+        if newlines != 0 {
+            return Some((first + newlines.trailing_zeros() / 8 + 1) as u8);
+        }
+    }
+    rest.iter().position(|&byte| byte == b'\n').map(|letters| (8 * words.len() + letters + 1) as u8)
 }

@@ -7,6 +7,7 @@ mod lines;
 mod memo;
 mod queue;
 mod sizes;
+mod text;
 mod workers;
 mod writer;
 

@@ -1,10 +1,11 @@
 //! Writes out the paths of one branch, a chunk at most.
 
-use super::lines::{BLOCK, Lines};
+use super::lines::Lines;
 use super::memo::Memo;
 use super::sizes::Sizes;
+use super::text::PathText;
 use crate::Error;
-use crate::engine::search::board::{Board, EdgeOf, Searchable};
+use crate::engine::search::board::{Board, EdgeOf};
 use crate::engine::search::guide::Guide;
 use crate::engine::search::remainder::Remainder;
 use crate::engine::search::walk::{Event, Position, Walk};
@@ -17,13 +18,13 @@ pub(super) struct BranchWriter<B: Board> {
     sizes: Sizes,
     /// For each unfinished fork, the bytes and the lines that were written before it.
     forks: Vec<(usize, u64)>,
-    letters: Vec<u8>,
+    text: PathText<B::Maze>,
 }
 
 impl<B: Board> BranchWriter<B> {
     pub fn new(board: B, guide: Guide<B::Maze>, sizes: Sizes) -> Self {
         let memo = Memo::new(sizes.memo_bytes);
-        BranchWriter { walk: Walk::new(board), guide, memo, sizes, forks: Vec::new(), letters: Vec::new() }
+        BranchWriter { walk: Walk::new(board), guide, memo, sizes, forks: Vec::new(), text: PathText::new() }
     }
 
     /// Adds the paths that begin with `prefix` to `lines` until it is full or `is_stopped`. Returns those left.
@@ -39,8 +40,8 @@ impl<B: Board> BranchWriter<B> {
             let Some(event) = self.walk.next() else { return Ok(None) };
             match event {
                 Event::Goal => {
-                    let (maze, path) = (self.walk.maze(), self.walk.moves());
-                    lines.push(maze.text_len(path), |text| maze.write_text(path, text));
+                    let (text, length) = self.text.of(self.walk.maze(), self.walk.moves());
+                    lines.push(&text[..length]);
                 }
                 Event::Fork if B::HAS_REGIONS => self.recall_fork(lines),
                 Event::ForkDone if B::HAS_REGIONS => self.remember_fork(lines),
@@ -60,13 +61,8 @@ impl<B: Board> BranchWriter<B> {
             return self.forks.push((lines.text().len(), lines.count()));
         };
         let has_paths = !endings.lengths.is_empty();
-        let (maze, path) = (self.walk.maze(), self.walk.moves());
-        let length = maze.text_len(path);
-        if self.letters.len() < length + BLOCK {
-            self.letters.resize(length + BLOCK, 0);
-        }
-        maze.write_text(path, &mut self.letters[..length]);
-        lines.push_each(&self.letters, length, endings);
+        let (text, length) = self.text.of(self.walk.maze(), self.walk.moves());
+        lines.push_each(text, length, endings);
         self.walk.skip_fork(has_paths);
     }
 
@@ -74,7 +70,7 @@ impl<B: Board> BranchWriter<B> {
         if let (Some((bytes, count)), Some(position)) = (self.forks.pop(), self.walk.position())
             && lines.count() - count <= self.sizes.memo_paths
         {
-            self.memo.store(position, &lines.text()[bytes..], self.walk.maze().text_len(self.walk.moves()));
+            self.memo.store(position, &lines.text()[bytes..], self.text.len_of(self.walk.maze(), self.walk.moves()));
         }
     }
 }
