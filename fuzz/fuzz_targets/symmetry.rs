@@ -127,7 +127,7 @@ impl Case {
     fn count(&self) -> Option<UBig> {
         let forecast = ratmaze::info(&self.maze, &self.options).unwrap().forecast;
         let most_seconds =
-            if self.options.tuning.frontier_scramble == 0 { MOST_SECONDS } else { MOST_SECONDS_SCRAMBLED };
+            if self.options.tuning.frontier_seed == 0 { MOST_SECONDS } else { MOST_SECONDS_SCRAMBLED };
         let is_quick = forecast.is_none_or(|forecast| forecast.seconds <= most_seconds);
         is_quick.then(|| ratmaze::count(&self.maze, &self.options).unwrap())
     }

@@ -3,7 +3,6 @@
 
 /// The widest vector instructions to use. A level that the processor lacks falls to the next below.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(feature = "tuning"), expect(dead_code, reason = "only tests cap the level"))]
 pub enum SimdLevel {
     /// What the compilation target guarantees.
     Baseline,

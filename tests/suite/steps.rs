@@ -226,3 +226,12 @@ fn a_path_with_hops_is_numbered_in_text_and_stays_within_the_picture() {
     let error = Picture::new(&maze).with_path(&"[0,2]".parse().unwrap()).unwrap_err();
     assert_eq!(error.to_string(), "move 1 of the path, [0,2] from 0,0, is no step that the maze has");
 }
+
+#[test]
+fn a_stored_search_with_other_steps_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("count-dfs.checkpoint"), include_bytes!("../stored/king-5x5-dfs.checkpoint"))
+        .unwrap();
+    let options = Options { checkpoints: Some(Checkpoints::new(folder.path())), ..Options::default() };
+    assert_eq!(ratmaze::count(&with_moves(open_maze(5, 5), Moves::King), &options), Ok(447_544_629u32.into()));
+}

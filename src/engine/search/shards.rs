@@ -3,10 +3,9 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::board::{Board, Searchable, Task};
-use super::split;
+use super::split::{self, Prefixes};
 use super::threads::hold_walk;
 use crate::control::memory::Memory;
-use crate::graph::Graph;
 use crate::numbers::random::Random;
 use crate::numbers::residue::Share;
 use crate::prune::Ready;
@@ -18,8 +17,6 @@ const BRANCHES_PER_SHARD: usize = 256;
 const MOST_MOVES: usize = 1 << 26;
 /// Shards share no cache, so ever more of them mostly repeat each other's work.
 const MOST_USEFUL: usize = 64;
-
-type Prefixes<G> = Vec<Vec<<G as Graph>::Edge>>;
 
 /// A hash of the whole assignment, and the prefixes of `share` in path order. The maze is pruned.
 pub(crate) fn assign_branches<G: Searchable>(ready: &Ready<G>, share: Share) -> Result<(u64, Prefixes<G>), Error> {

@@ -4,18 +4,21 @@ use super::board::{Board, EdgeOf};
 use super::walk::{Event, Walk};
 use crate::Error;
 use crate::control::memory::Memory;
+use crate::graph::Graph;
 
 /// Where forks mostly lead nowhere, looking past more of them would cost more than it spreads.
 const MAX_FORKS: usize = 24;
+
+pub(super) type Prefixes<G> = Vec<Vec<<G as Graph>::Edge>>;
 
 /// Longer prefixes in the same order, such that every path with one of `prefixes` begins with exactly one. There are
 /// `wanted` or a few times more, unless the maze forks too little. With them, `memory` that holds them.
 pub(super) fn branches<B: Board>(
     board: &B,
-    mut prefixes: Vec<Vec<EdgeOf<B>>>,
+    mut prefixes: Prefixes<B::Maze>,
     wanted: usize,
     memory: Memory,
-) -> Result<(Vec<Vec<EdgeOf<B>>>, Memory), Error> {
+) -> Result<(Prefixes<B::Maze>, Memory), Error> {
     let bytes = |prefixes: &[Vec<EdgeOf<B>>]| {
         prefixes.iter().map(|it| size_of_val(&it[..]) + 2 * size_of_val(it)).sum::<usize>() as f64
     };
@@ -42,7 +45,7 @@ pub(super) fn branches<B: Board>(
 }
 
 /// `prefix` continued in every way as far as the next fork or goal.
-fn extend<B: Board>(walk: &mut Walk<B>, prefix: &[EdgeOf<B>]) -> Vec<Vec<EdgeOf<B>>> {
+fn extend<B: Board>(walk: &mut Walk<B>, prefix: &[EdgeOf<B>]) -> Prefixes<B::Maze> {
     walk.restart(prefix);
     let mut longer = Vec::new();
     while let Some(event) = walk.next() {
