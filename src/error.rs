@@ -26,6 +26,13 @@ pub enum Error {
         /// The symbol.
         symbol: String,
     },
+    /// The first row looks like column names or a title. If [`ReadOptions`](crate::ReadOptions) name the format, it is
+    /// taken as a row.
+    #[error("line {line}: this looks like a heading, not a row")]
+    Heading {
+        /// Its line, from 1.
+        line: usize,
+    },
     /// A matrix plainly has 1 as its wall, so [`ReadOptions`](crate::ReadOptions) must name the wall either way.
     #[error("this looks like a maze with 1 as its wall, but by default 1 is open")]
     AmbiguousWall,

@@ -81,6 +81,8 @@ fn check_any_file(file: &[u8], options: &ReadOptions) {
         check_respellings(text, options, &outcome);
     }
     if let Ok((maze, format)) = outcome
+        && options.cells.is_none()
+        && options.portals.is_empty()
         && maze.height() * maze.width() <= MOST_CELLS_REWRITTEN
     {
         let grid = to_grid(&maze);
@@ -123,7 +125,9 @@ fn check_respellings(text: &str, options: &ReadOptions, outcome: &Result<(Maze, 
     assert_eq!(&read(&utf16, options), outcome, "UTF-16");
 
     let mut moved_down = outcome.clone();
-    if let Err(Error::Input { line: Some(line), .. } | Error::UnknownSymbol { line, .. }) = &mut moved_down {
+    if let Err(Error::Input { line: Some(line), .. } | Error::UnknownSymbol { line, .. } | Error::Heading { line }) =
+        &mut moved_down
+    {
         let lines = text.split('\n').count();
         assert!((1..=lines).contains(line), "the error names line {line} of {lines}");
         *line += 1;

@@ -126,8 +126,7 @@ impl Case {
     /// `None` if it would take too long.
     fn count(&self) -> Option<UBig> {
         let forecast = ratmaze::info(&self.maze, &self.options).unwrap().forecast;
-        let most_seconds =
-            if self.options.tuning.frontier_seed == 0 { MOST_SECONDS } else { MOST_SECONDS_SCRAMBLED };
+        let most_seconds = if self.options.tuning.frontier_seed == 0 { MOST_SECONDS } else { MOST_SECONDS_SCRAMBLED };
         let is_quick = forecast.is_none_or(|forecast| forecast.seconds <= most_seconds);
         is_quick.then(|| ratmaze::count(&self.maze, &self.options).unwrap())
     }

@@ -19,6 +19,7 @@ pub fn unknown_symbol(error: Error, fitting: &[Cells]) -> PyErr {
 pub fn exception(error: Error) -> PyErr {
     let advice = match &error {
         Error::UnknownSymbol { .. } => "; name the walls with wall=, and every other symbol is open",
+        Error::Heading { .. } => "; remove it, or if it is a row, give the format with format=",
         Error::AmbiguousWall => "; say which is meant with wall=1 or wall=0",
         Error::UnknownEnd { .. } => "; give the ends with start=(row, col) and goal=(row, col)",
         Error::Enlarged { .. } => "; give that as scale=, or scale=1 to take the maze as it is",

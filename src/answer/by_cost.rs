@@ -19,7 +19,7 @@ const MOST_HELD_BYTES: f64 = 100e6;
 
 type Sink<'a> = &'a mut dyn FnMut(Path) -> ControlFlow<()>;
 
-/// Gives `sink` the paths of a pruned maze, until it breaks.
+/// Gives `sink` the paths of a pruned maze that has no limit on cost, until it breaks.
 pub(super) fn each_by_cost(ready: &Ready<Digraph>, options: &Options, sink: Sink) -> Result<(), Error> {
     let maze = &*ready.maze;
     let mut limited = maze.clone();
@@ -60,8 +60,7 @@ pub(super) fn each_by_cost(ready: &Ready<Digraph>, options: &Options, sink: Sink
 /// No path costs more ticks.
 fn most_cost(maze: &Digraph) -> u64 {
     let costliest_entry = |vertex| maze.incoming(vertex).iter().map(|&edge| maze.entry_ticks(maze.edge(edge))).max();
-    let all = (0..maze.vertices()).filter_map(costliest_entry).map(|ticks| ticks + maze.costs.turn_ticks()).sum();
-    maze.max_cost.map_or(all, |limit| limit.min(all))
+    (0..maze.vertices()).filter_map(costliest_entry).map(|ticks| ticks + maze.costs.turn_ticks()).sum()
 }
 
 enum Outcome {

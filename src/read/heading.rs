@@ -29,8 +29,7 @@ pub(super) fn check(sheet: &Sheet, options: &ReadOptions) -> Result<(), Error> {
     let has_word = own.iter().any(|(symbol, ..)| symbol.chars().count() > 1 && !is_number(symbol));
     let is_above_numbers = sheet.symbols().all(|(symbol, code, _)| !is_below[usize::from(code)] || is_number(&symbol));
     if is_index || is_foreign || has_word && is_above_numbers {
-        let cause = "this looks like a heading, not a row; remove it, or if it is a row, name the format";
-        return Err(Error::at_line(*lines.start(), cause));
+        return Err(Error::Heading { line: *lines.start() });
     }
     Ok(())
 }

@@ -182,7 +182,7 @@ fn what_would_shift_add_or_drop_a_row_is_refused() {
     ] {
         let line = match ratmaze::read(text.as_bytes(), &options) {
             Err(Error::Input { line, .. }) => line,
-            Err(Error::UnknownSymbol { line, .. }) => Some(line),
+            Err(Error::UnknownSymbol { line, .. } | Error::Heading { line }) => Some(line),
             other => panic!("{text:?} gave {other:?}"),
         };
         assert_eq!(line, Some(at), "{text:?}");

@@ -69,6 +69,9 @@ impl fmt::Display for Failure {
             Failure::Read(name, error @ Error::UnknownSymbol { .. }) => {
                 write!(f, "{name}: {error}; if it is no typo, name the walls with --wall SYMBOLS, and all else is open")
             }
+            Failure::Read(name, error @ Error::Heading { .. }) => {
+                write!(f, "{name}: {error}; remove it, or if it is a row, give the format with --format")
+            }
             Failure::Read(name, error @ Error::AmbiguousWall) => {
                 write!(f, "{name}: {error}; say which is meant with --wall 1 or --wall 0")
             }
