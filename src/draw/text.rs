@@ -89,6 +89,14 @@ impl Page<'_> {
             self.put(middle, pen, fill);
         }
         self.put(right, pen, fill);
+        if self.is_padded() {
+            self.put(if fill == Ink::WALL { '█' } else { ' ' }, pen, fill);
+        }
+    }
+
+    /// Whether a cell has a third character, which keeps numbers apart where no thin walls do.
+    fn is_padded(&self) -> bool {
+        !self.picture.has_thin_walls && self.picture.trail.as_ref().is_some_and(|trail| !trail.hops.is_empty())
     }
 
     fn put_line_above(&mut self, row: usize) {
@@ -102,7 +110,8 @@ impl Page<'_> {
             } else {
                 [' ', self.link(row * maze.width + col, Move::Up, '║'), ' ']
             };
-            symbols.into_iter().skip(usize::from(!has_thin_walls)).for_each(|symbol| self.put_gap(symbol));
+            let is_narrow = !has_thin_walls && !self.is_padded();
+            symbols.into_iter().skip(usize::from(is_narrow)).for_each(|symbol| self.put_gap(symbol));
         }
         self.put_corner(row, maze.width);
         self.end_line();

@@ -119,7 +119,8 @@ fn take_line(lines: &mut Lines, options: &ReadOptions) -> Result<Option<Numbered
         }
         false
     } else {
-        true
+        // No header has three lines, so those are rows of numbers, for which the symbols give the better message.
+        below.clone().take(2).filter(|row| is_plain_header(row) && shape(row.text) == shape(line.text)).count() < 2
     };
     if !is_header {
         return Ok(None);

@@ -279,7 +279,12 @@ fn steps_and_costs_have_their_options() {
 
 #[test]
 fn symbols_that_fit_a_kind_of_cells_are_named_before_the_walls() {
-    for (maze, kind) in [("S>.\n..E", "arrows"), ("1 9 2\n4 1 1", "costs"), ("2 0 1\n0 0 2\n0 0 1", "jumps")] {
+    for (maze, kind) in [
+        ("S>.\n..E", "arrows"),
+        ("1 9 2\n4 1 1", "costs"),
+        ("116375\n138137\n213651", "costs"),
+        ("2 0 1\n0 0 2\n0 0 1", "jumps"),
+    ] {
         let (status, _, error) = run("count -", maze);
         let advice = error.split("give ").nth(1).unwrap_or_default();
         assert!(status == 2 && advice.starts_with(&format!("--cells {kind}")) && error.contains("--wall"), "{error}");

@@ -221,7 +221,7 @@ fn a_path_with_hops_is_numbered_in_text_and_stays_within_the_picture() {
     let mut maze = open_maze(2, 4);
     maze.set_steps(&Steps { moves: Moves::King, wrap: Wrap::Columns, ..Steps::default() }).unwrap();
     let picture = Picture::new(&maze).with_path(&"L[1,2]R".parse().unwrap()).unwrap();
-    assert_eq!(picture.text(false).unwrap(), "┌────────┐\n│S      1│\n│     2G │\n└────────┘\n");
+    assert_eq!(picture.text(false).unwrap(), "┌────────────┐\n│S         1 │\n│       2 G  │\n└────────────┘\n");
     assert!(picture.png().unwrap() != Picture::new(&maze).png().unwrap());
     let error = Picture::new(&maze).with_path(&"[0,2]".parse().unwrap()).unwrap_err();
     assert_eq!(error.to_string(), "move 1 of the path, [0,2] from 0,0, is no step that the maze has");
