@@ -49,6 +49,9 @@ pub(super) fn count_as(
         Prepared::Ready(ready) => ready,
     };
     let choice = choose_for_count(&ready, options)?;
+    if let Some(grid) = choice.flattened(&ready, options)? {
+        return count_as(&grid, options, ready.memory, label);
+    }
     if let Some(grid) = choice.grid()
         && let Some(([all, short], memory)) = difference(&grid.maze, ready.memory)?
     {
@@ -62,7 +65,12 @@ pub(super) fn count_as(
     }
     let checkpoint = label.part(choice.engine()).open(options)?;
     Checkpoint::remember(checkpoint.as_ref(), || {
-        options.in_pool(|| choice.announced(&ready, Question::Count, options)?.count(checkpoint.as_ref()))
+        options.in_pool(|| {
+            choice
+                .resuming(checkpoint.as_ref())?
+                .announced(&ready, Question::Count, options)?
+                .count(checkpoint.as_ref())
+        })
     })
 }
 

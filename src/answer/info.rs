@@ -1,6 +1,6 @@
 //! What a count would do and cost.
 
-use super::choose::{Answerable, Choice, choose_for_count};
+use super::choose::{Answerable, Choice, choose_for_count, sparse_plan};
 use super::count::difference;
 use super::pose::{pose, why_no_path};
 use crate::control::memory::Memory;
@@ -9,7 +9,7 @@ use crate::engine::search;
 use crate::engine::solver::{Forecast, Method, Question, Request, Solver};
 use crate::numbers::residue::SPARE_BITS;
 use crate::problem::with_graph;
-use crate::prune::{Prepared, ceiling, prepare};
+use crate::prune::{Prepared, prepare};
 use crate::{Engine, Error, Maze, NoPath, Options};
 
 /// Nanoseconds of counted work for planning.
@@ -71,6 +71,9 @@ fn describe(maze: &impl Answerable, options: &Options, memory: Memory, preparati
     };
     let (choice, request) = (choose_for_count(&ready, options)?, Request { preparation, ..Question::Count.into() });
     let mut info = Info { kept_cells: ready.maze.open_cells(), engine: Some(choice.engine()), ..settled };
+    if let Some(grid) = choice.flattened(&ready, options)? {
+        return Ok(Info { kept_cells: info.kept_cells, ..describe(&grid, options, ready.memory, preparation)? });
+    }
     let work_of = |solver: &dyn Solver| (Some(solver.method()), Some(solver.forecast().on_cores(options.core_count())));
     let halves = choice.grid().map(|grid| difference(&grid.maze, ready.memory)).transpose()?.flatten();
     match (choice, halves) {
@@ -84,9 +87,14 @@ fn describe(maze: &impl Answerable, options: &Options, memory: Memory, preparati
         (Choice::Frontier(grid), _) if grid.maze.demands.is_only_cells() => {
             let plan = Plan::new(grid, request, options)?;
             (info.method, info.forecast) = work_of(&plan);
-            if ready.gates.is_some() && plan.fits() {
-                info.useful_shards = plan.useful_shards(ceiling::count_bits(&grid.maze) + SPARE_BITS);
+            if let Some(counter) = plan.counter().ok().filter(|_| ready.gates.is_some()) {
+                info.useful_shards = counter.useful_shards(counter.count_bits() + SPARE_BITS);
             }
+        }
+        (Choice::Sparse, _) => {
+            let plan = sparse_plan(&ready, request, options)?;
+            (info.method, info.forecast) = work_of(&plan);
+            info.useful_shards = plan.counter().useful_shards(plan.counter().count_bits() + SPARE_BITS);
         }
         _ => (info.method, info.forecast) = work_of(&*choice.solver(&ready, request, options)?),
     }

@@ -33,6 +33,8 @@ pub struct Tuning {
     pub never_counts: bool,
     /// Whether a length limit is always, or never, served by the graph of states in place of the frontier engine.
     pub unfolds: Option<bool>,
+    /// Whether sparse tables are always, or never, chosen where they can serve and no engine is forced.
+    pub sparse: Option<bool>,
     /// The search keeps its cells in at least this many words. Past 16, it takes the board for large mazes.
     pub dfs_min_words: usize,
     /// Slots in the search's cache, in place of a number that suits the maze.

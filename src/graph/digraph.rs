@@ -44,6 +44,8 @@ pub(crate) struct Digraph {
     pub heading: Heading,
     /// In ticks. `None` for no limit.
     pub max_cost: Option<u64>,
+    /// Whether every edge had its reverse before pruning, which drops some that no path within the limits uses.
+    pub was_two_way: bool,
 }
 
 impl Digraph {
@@ -87,6 +89,7 @@ impl Digraph {
             costs,
             heading,
             max_cost,
+            was_two_way: false,
         }
     }
 
@@ -190,6 +193,14 @@ impl Graph for Digraph {
 
     fn area(&self) -> usize {
         self.height * self.width
+    }
+
+    fn columns(&self) -> usize {
+        self.width
+    }
+
+    fn is_two_way(&self) -> bool {
+        self.was_two_way
     }
 
     #[inline]

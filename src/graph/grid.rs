@@ -229,6 +229,14 @@ impl Graph for Grid {
         self.cells.len()
     }
 
+    fn columns(&self) -> usize {
+        self.width
+    }
+
+    fn is_two_way(&self) -> bool {
+        !self.demands.forbids_a_move()
+    }
+
     fn cell(&self, vertex: usize) -> usize {
         vertex
     }

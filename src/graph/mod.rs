@@ -44,6 +44,12 @@ pub(crate) trait Graph: Clone + Send + Sync + 'static {
     /// The number of cells in the maze.
     fn area(&self) -> usize;
 
+    /// The number of cells in a row.
+    fn columns(&self) -> usize;
+
+    /// Whether a path may take the reverse of any step, but for the rules. If not, it may still be so.
+    fn is_two_way(&self) -> bool;
+
     /// The cell that a vertex stands for, in reading order.
     fn cell(&self, vertex: usize) -> usize;
 

@@ -2,10 +2,12 @@
 
 mod astar;
 mod edges;
+mod flat;
 
 use std::borrow::Cow;
 
 pub(crate) use astar::cheapest_path;
+pub(crate) use flat::flattened;
 
 use crate::control::memory::Memory;
 use crate::graph::{Digraph, Graph, Grid};

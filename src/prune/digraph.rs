@@ -35,12 +35,13 @@ impl Prune for Digraph {
         }
         let mut is_kept = FixedBitSet::with_capacity(within.vertices());
         is_kept.extend(on_paths(&within, memory)?.0.into_iter().map(|vertex| vertex as usize));
-        let kept = if is_kept.is_full() {
+        let mut kept = if is_kept.is_full() {
             within
         } else {
             within.hold_subgraph(memory)?;
             within.subgraph(within.start, |edge| is_kept[edge.from as usize] && is_kept[edge.to as usize])
         };
+        kept.was_two_way = self.max_cost.is_none() && (self.was_two_way || is_two_way(self));
         Ok(with_binding_limits(self, kept, shortest).map(|kept| (kept, Vec::new())))
     }
 }
@@ -67,6 +68,19 @@ impl Undirected for Digraph {
     fn gate(&self, _vertex: usize, _is_onward: impl Fn(usize) -> bool) -> Option<Gate> {
         None
     }
+}
+
+/// Whether each edge has its reverse, but for those into the start or out of a goal.
+fn is_two_way(maze: &Digraph) -> bool {
+    let is_inner = |&vertex: &usize| vertex != maze.start && !maze.is_goal(vertex);
+    let mut successors = Vec::new();
+    (0..maze.vertices()).filter(is_inner).all(|vertex| {
+        successors.clear();
+        successors.extend(maze.successors(vertex).filter(is_inner));
+        successors.sort_unstable();
+        // Incoming edges are in the order of the vertices that they leave.
+        maze.predecessors(vertex).filter(is_inner).eq(successors.iter().copied())
+    })
 }
 
 /// The edges that some walk within the limits uses, and the fewest moves to a goal.

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::choose::{Answerable, Form};
+use super::choose::{Answerable, Choice, Form};
 use super::pose::pose;
 use crate::control::memory::Memory;
 use crate::engine::sampling::{GUESS_COST, SAMPLE_COST, Sampler, interval};
@@ -114,6 +114,9 @@ fn estimate_in<G: Answerable>(
         Prepared::EmptyPath => return Ok(exactly(UBig::ONE)),
         Prepared::Ready(ready) => ready,
     };
+    if let Some(grid) = Choice::Sparse.flattened(&ready, options)? {
+        return estimate_in(&grid, options, ready.memory, effort, seed, deadline);
+    }
     let grid = match G::form(&ready) {
         Form::Grid(grid) if grid.maze.demands.is_only_cells() => grid,
         _ => {

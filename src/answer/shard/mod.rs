@@ -6,7 +6,7 @@ mod merge;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::choose::{Answerable, Choice, choose_for_count};
+use super::choose::{Answerable, Choice, choose_for_count, sparse_plan};
 use super::count::count_as;
 use super::label::Label;
 use super::pose::pose;
@@ -103,7 +103,11 @@ fn count_part(
     };
     let Prepared::Ready(ready) = prepare(maze, true, memory)? else { return from_whole(Some(0)) };
     let count_bits = |grid: &Ready| options.in_pool(|| Ok(ceiling::count_bits(&grid.maze)));
-    match choose_for_count(&ready, options)? {
+    let choice = choose_for_count(&ready, options)?;
+    if let Some(grid) = choice.flattened(&ready, options)? {
+        return count_part(&grid, options, ready.memory, label, share);
+    }
+    match choice {
         Choice::Search => {
             let (split, prefixes) = search::assign_branches(&ready, share)?;
             // A sum is of no use under another split, so each split has its own file.
@@ -115,10 +119,16 @@ fn count_part(
             let (bound, checkpoint) = (count_bits(grid)?, label.part(Engine::Frontier).open(options)?);
             let residues = options.in_pool(|| {
                 let plan = Plan::new(grid, Request { shards: share.of, ..Question::Count.into() }, options)?;
-                plan.residues(share, bits_each(bound, share.of), checkpoint.as_ref())
+                plan.counter()?.residues(share, bits_each(bound, share.of), checkpoint.as_ref())
             })?;
             Ok(Part::Residues { bound, residues })
         }
+        Choice::Sparse => options.in_pool(|| {
+            let plan = sparse_plan(&ready, Question::Count.into(), options)?;
+            let (bound, checkpoint) = (plan.counter().count_bits(), label.part(Engine::Frontier).open(options)?);
+            let residues = plan.counter().residues(share, bits_each(bound, share.of), checkpoint.as_ref())?;
+            Ok(Part::Residues { bound, residues })
+        }),
         choice => {
             let bound = choice.grid().map(count_bits).transpose()?;
             drop(ready);

@@ -1,5 +1,6 @@
 //! What a plan will cost in time and memory, and how to make it fit.
 
+use super::common::counting::Counter;
 use super::common::storage;
 use super::common::tasks::peak_bytes;
 use super::common::weights::Bounded;
@@ -11,8 +12,6 @@ use crate::Error;
 use crate::control::memory::Memory;
 use crate::engine::solver::{Forecast, Question, drawn_bytes};
 use crate::graph::Grid;
-use crate::numbers::residue::{Residue, Share};
-use crate::prune::ceiling;
 
 /// What planning and the schedule take, for each link.
 const BYTES_PER_LINK: f64 = 520.0;
@@ -28,14 +27,6 @@ const HUGE_PAGE_BYTES: f64 = storage::HUGE_PAGE_BYTES as f64;
 /// Nanoseconds for a pass to find a block, and for the system to hand over a byte.
 const BLOCK_COST: f64 = 10.0;
 const FRESH_BYTE_COST: f64 = 0.5;
-/// The sizes of residue, the fastest first.
-const RESIDUE_BITS: [u32; 3] = [64, 32, 16];
-
-/// A round for each of some primes.
-pub(super) struct Rounds {
-    pub primes: Vec<u64>,
-    pub forecast: Forecast,
-}
 
 pub(super) fn planning_bytes(maze: &Grid, links: usize) -> f64 {
     links as f64 * BYTES_PER_LINK + maze.cells.len() as f64 * BYTES_PER_CELL
@@ -116,7 +107,7 @@ impl Plan<'_> {
         work.narrow_schedules(&self.settings).iter().min_by_key(rank).expect("there is an outline")
     }
 
-    fn forecast_rounds(&self, work: &Work, schedule: &Schedule, bits: u32, rounds: usize) -> Forecast {
+    pub(super) fn forecast_rounds(&self, work: &Work, schedule: &Schedule, bits: u32, rounds: usize) -> Forecast {
         let scale = f64::from(bits) / 64.0;
         // Narrower weights go more to a vector, but their blocks take as long to find.
         let sweeps: f64 = schedule.passes.iter().map(|pass| pass.cost).sum();
@@ -130,54 +121,8 @@ impl Plan<'_> {
         Forecast { seconds, bytes, residue_bits: Some(bits), rounds, ..self.whole }
     }
 
-    pub(super) fn whole_fits(&self) -> bool {
-        self.whole.fits(self.memory) && self.settings.tuning().residue_bits.is_none()
-    }
-
-    /// The count is at most 2 to this power.
-    pub(super) fn count_bits(&self) -> usize {
-        let bits = |work: &Work| if work.is_pruned { ceiling::count_bits(self.maze) } else { work.network.loops() };
-        self.work.as_ref().map_or(0, |work| *work.count_bits.get_or_init(|| bits(work)))
-    }
-
-    /// For each size of residue that has enough primes, the rounds that bring `known` to so many bits.
-    fn choices(&self, share: Share, known: &[Residue], wanted: usize) -> impl Iterator<Item = Rounds> {
-        let work = self.work.as_ref().filter(|work| self.question == Question::Count && work.polynomial.is_none());
-        let sizes = RESIDUE_BITS
-            .into_iter()
-            .filter(|&bits| self.settings.tuning().residue_bits.is_none_or(|only| only == bits));
-        sizes.filter_map(move |bits| {
-            let (work, primes) = (work?, share.missing_primes(known, wanted, bits)?);
-            Some(Rounds {
-                forecast: self.forecast_rounds(work, self.fastest_round(work, bits), bits, primes.len()),
-                primes,
-            })
-        })
-    }
-
-    /// The fastest of the choices that fit.
-    pub(super) fn rounds(&self, share: Share, known: &[Residue], wanted: usize) -> Option<Rounds> {
-        self.choices(share, known, wanted).find(|it| it.primes.is_empty() || it.forecast.fits(self.memory))
-    }
-
     /// The fastest way that fits or, if none does, the smallest.
     pub(super) fn cheapest(&self) -> Forecast {
-        *self.cheapest.get_or_init(|| {
-            if self.whole_fits() {
-                return self.whole;
-            }
-            let choices = || self.choices(Share::WHOLE, &[], self.count_bits()).map(|rounds| rounds.forecast);
-            let whole = Some(self.whole).filter(|_| self.settings.tuning().residue_bits.is_none());
-            let smallest = || whole.into_iter().chain(choices()).min_by(|one, other| one.bytes.total_cmp(&other.bytes));
-            choices().find(|it| it.fits(self.memory)).or_else(smallest).unwrap_or(self.whole)
-        })
-    }
-
-    /// Into how many shards the count can be cut such that each has less to do, given the bits of them all.
-    pub fn useful_shards(&self, bits: usize) -> usize {
-        let rounds = self.rounds(Share::WHOLE, &[], bits).map(|rounds| rounds.forecast);
-        let gains =
-            |rounds: &Forecast| !self.whole_fits() || rounds.seconds / (rounds.rounds as f64) < self.whole.seconds;
-        rounds.filter(gains).map_or(1, |rounds| rounds.rounds)
+        *self.cheapest.get_or_init(|| <dyn Counter>::cheapest_way(self))
     }
 }

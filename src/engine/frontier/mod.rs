@@ -16,6 +16,7 @@ mod question;
 mod route;
 mod schedule;
 mod settings;
+mod sparse;
 mod window;
 
 use std::sync::OnceLock;
@@ -26,6 +27,7 @@ use crate::graph::Grid;
 use crate::numbers::rough::Rough;
 use crate::prune::Ready;
 use crate::{Error, Monitor, Options};
+pub(crate) use common::counting::{Counter, Tables};
 use common::weights::{Bounded, Polynomial};
 use contract::Caches;
 use network::Network;
@@ -33,6 +35,7 @@ use plan::cost::Prices;
 use plan::{Hopeless, Limits, Need, Outline, Planned, Tree};
 use schedule::Schedule;
 use settings::Settings;
+pub(crate) use sparse::SparsePlan;
 
 /// A maze known to be this wide is beyond any machine, so it is not planned at all.
 const HOPELESS_WIDTH: usize = 36;
@@ -174,6 +177,11 @@ impl<'a> Plan<'a> {
         }
         let whole = Forecast { provisional: is_cut_short, ..whole };
         Ok(Plan { whole, work: (whole.width <= pattern::MAX_ENDS).then_some(work), ..plan })
+    }
+
+    /// For a count with no length limit.
+    pub fn counter(&self) -> Result<&(dyn Counter + 'a), Error> {
+        self.work().map(|_| self as &dyn Counter)
     }
 
     pub fn fits(&self) -> bool {

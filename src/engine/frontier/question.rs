@@ -2,24 +2,20 @@
 
 use dashu_int::UBig;
 use num_modular::ModularCoreOps;
-use rayon::prelude::*;
 
 use super::common::storage::Budget;
+use super::common::tracer::Tracer;
 use super::common::weights::{
     Bounded, Exact, Extreme, Modular, Polynomial, Residues, Rounded, Traceable, Weights, trimmed,
 };
-use super::contract::{Contraction, Leaves, Run, Table, Tracer};
+use super::contract::{Contraction, Leaves, Run, Table};
 use super::network::{Link, Network};
 use super::{Plan, route};
 use crate::control::checkpoint::Checkpoint;
 use crate::engine::solver::{Forecast, Method, Question, Sink, Solver, VISITS_PRIME, draw_in_batches};
 use crate::graph::{Graph, Grid};
-use crate::numbers::random::Random;
 use crate::numbers::rough::Rough;
 use crate::{Error, Path};
-
-/// Each worker lists the terms of every table anew, which fewer paths would not repay.
-const FEWEST_TRACED: usize = 64;
 
 /// The weights that sort paths by length, if the question needs them. A degree is the moves that are not forced.
 pub(super) fn polynomial(maze: &Grid, network: &Network, question: Question) -> Option<Polynomial> {
@@ -174,15 +170,10 @@ impl Plan<'_> {
         }
         let spare_bytes = self.memory.left_after(self.whole.bytes);
         draw_in_batches(maze, spare_bytes, count, sink, |indices| {
-            // Each path has a stream of its own, so it depends on neither the threads nor the batches.
-            let mut tracers: Vec<_> = indices.map(|index| Tracer::new(Random::stream(seed, index))).collect();
-            let part = tracers.len().div_ceil(rayon::current_num_threads()).max(FEWEST_TRACED);
-            let trace = |tracers: &mut [Tracer<W::Lane>]| {
+            Tracer::draw(indices, seed, self.settings.level, &|tracers| {
                 run.trace(top, filter, tracers)?;
                 Ok(route::paths(maze, network, tracers.iter().map(|tracer| &tracer.links[..])))
-            };
-            let paths = tracers.par_chunks_mut(part).map(trace).collect::<Result<Vec<_>, Error>>()?;
-            Ok(paths.into_iter().flatten().collect())
+            })
         })
     }
 

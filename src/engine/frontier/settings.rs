@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use crate::control::tuning::{SimdLevel, Tuning};
 use crate::numbers::random::Random;
+use crate::{Error, Monitor};
 
 pub struct Settings {
     pub level: Level,
@@ -15,6 +16,12 @@ pub struct Settings {
     pub task_cost: f64,
     /// Nanoseconds of a join after which it can pause for a checkpoint.
     pub slice_cost: f64,
+    /// The states that a bin of a sparse table aims for, so that it stays in cache.
+    pub bin_states: usize,
+    /// The slot from which a sparse table takes new ones. The higher it is, the longer the states.
+    pub first_slot: usize,
+    /// The share of a pass that may go into the distances by which it drops states.
+    pub distance_share: f64,
     #[cfg(feature = "tuning")]
     tuning: Tuning,
 }
@@ -28,6 +35,9 @@ impl Settings {
             parallel_lanes: 1 << 15,
             task_cost: 1e5,
             slice_cost: 5e9,
+            bin_states: 2048,
+            first_slot: 1,
+            distance_share: 1.0,
             #[cfg(feature = "tuning")]
             tuning,
         };
@@ -40,8 +50,19 @@ impl Settings {
             parallel_lanes: random.below(64),
             task_cost: (1 << random.below(16)) as f64,
             slice_cost: (1 << (6 + random.below(12))) as f64,
+            bin_states: 1 << random.below(7),
+            first_slot: [1, 1, 12, 20, 28, 60][random.below(6)],
+            distance_share: [1.0, 1e9, 1e9][random.below(3)],
             ..usual
         }
+    }
+
+    /// A count that has just saved a checkpoint stops if it has been cancelled.
+    pub fn after_save(&self, monitor: &Monitor) -> Result<(), Error> {
+        if self.tuning().cancels_at_save {
+            monitor.cancel();
+        }
+        monitor.check()
     }
 
     /// As [`Options::tuning`](crate::Options::tuning).

@@ -39,6 +39,11 @@ impl Budget {
         Budget { memory, taken: AtomicU64::new(0), freed: Mutex::default(), most_kept }
     }
 
+    /// No bytes so far.
+    pub fn reservation(&self) -> Reservation<'_> {
+        Reservation { bytes: 0, budget: self }
+    }
+
     /// `len` lanes of zeros.
     pub fn zeros<Lane: Pod>(&self, len: usize) -> Result<Storage<'_, Lane>, Error> {
         self.lanes(len, len, None)
@@ -117,6 +122,32 @@ impl Budget {
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);
         Ok(pages)
+    }
+}
+
+/// Bytes that count against a budget while this lives, for memory that is taken elsewhere.
+pub struct Reservation<'a> {
+    bytes: u64,
+    budget: &'a Budget,
+}
+
+impl Reservation<'_> {
+    pub fn size(&self) -> usize {
+        self.bytes as usize
+    }
+
+    /// Makes it at least so large, and fails if that does not fit.
+    #[inline]
+    pub fn cover(&mut self, bytes: usize) -> Result<(), Error> {
+        let Some(more @ 1..) = (bytes as u64).checked_sub(self.bytes) else { return Ok(()) };
+        self.bytes += more;
+        self.budget.memory.with((self.budget.taken.fetch_add(more, Relaxed) + more) as f64).map(drop)
+    }
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.budget.taken.fetch_sub(self.bytes, Relaxed);
     }
 }
 

@@ -10,6 +10,15 @@ pub trait Piece: Clone + Default {
     /// The junctions that it shares with the rest of the maze.
     fn width(&self) -> usize;
 
+    /// How many links it holds.
+    fn links(&self) -> u32;
+
+    /// The forecast size of its table.
+    fn states(&self) -> f64;
+
+    /// Takes over from `same`, which is this piece as a union of other parts, whatever depends on those parts.
+    fn remade_as(&mut self, _same: &Self) {}
+
     /// Becomes the union of `a` and `b`, and gives the cost of making it. `None` if they cannot be joined.
     fn unite(&mut self, a: &Self, b: &Self, pricing: Self::Pricing) -> Option<(f64, Self::Method)>;
 

@@ -1,6 +1,6 @@
 //! Carries out a schedule: makes the tables, and joins them until one weight is left.
 //!
-//! Each of these uses only those before it: `layout`, `table`, `products` and `scratch`; `run` and `tracer`; `join`,
+//! Each of these uses only those before it: `layout`, `table`, `products` and `scratch`; `run`; `join`,
 //! `sweep` and `twin`, which make tables; `contraction` and `saved`; `trace` and `outside`, which go back through them.
 
 mod contraction;
@@ -14,11 +14,9 @@ mod scratch;
 mod sweep;
 mod table;
 mod trace;
-mod tracer;
 mod twin;
 
 pub use contraction::{Contraction, Leaves};
 pub use products::recipe::MOST_RECIPE_BYTES;
 pub use run::{Caches, Run};
 pub use table::Table;
-pub use tracer::Tracer;

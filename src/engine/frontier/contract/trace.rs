@@ -7,9 +7,9 @@ use super::products::recipe::Product;
 use super::run::Run;
 use super::table::Making;
 use super::table::Table;
-use super::tracer::{Place, Tracer};
 use super::{join, sweep};
 use crate::Error;
+use crate::engine::frontier::common::tracer::{Place, Tracer};
 use crate::engine::frontier::common::weights::Traceable;
 
 impl<W: Traceable> Run<'_, W> {
@@ -24,7 +24,7 @@ impl<W: Traceable> Run<'_, W> {
         let total = self.product(top.weight(0, 0), filter);
         let enter = |tracer: &mut Tracer<W::Lane>| Place {
             state: 0,
-            degree: tracer.divide(self, (&total, degree), [top.weight(0, 0), filter])[0],
+            degree: tracer.divide(self.weights, (&total, degree), [top.weight(0, 0), filter])[0],
         };
         let mut todo: Vec<(_, Vec<Place>)> = vec![(top, tracers.iter_mut().map(enter).collect())];
         let mut ways = Default::default();
@@ -72,7 +72,8 @@ impl<W: Traceable> Run<'_, W> {
         let terms: HashMap<usize, &[Product]> =
             products.chunk_by(|one, next| one.2 == next.2).map(|terms| (terms[0].2, terms)).collect();
         let pick = |(tracer, Place { state, degree }): (&mut Tracer<W::Lane>, Place)| {
-            let (&(b, a, _), degrees) = tracer.pick(self, (table.weight(state, 0), degree), terms[&state], factors);
+            let (&(b, a, _), degrees) =
+                tracer.pick(self.weights, (table.weight(state, 0), degree), terms[&state], factors);
             (Place { state: a, degree: degrees[0] }, Place { state: b, degree: degrees[1] })
         };
         let (a, b) = tracers.iter_mut().zip(places).map(pick).unzip();

@@ -121,6 +121,18 @@ impl tree::Piece for Piece {
         self.boundary.len()
     }
 
+    fn links(&self) -> u32 {
+        self.links
+    }
+
+    fn states(&self) -> f64 {
+        self.states
+    }
+
+    fn remade_as(&mut self, same: &Piece) {
+        self.surcharge = same.surcharge;
+    }
+
     fn unite(&mut self, a: &Piece, b: &Piece, pricing: Pricing) -> Option<(f64, Method)> {
         let Pricing { stage_exits, prices, most_bytes } = pricing;
         let gluing = Gluing::of(&a.boundary, &b.boundary)?;

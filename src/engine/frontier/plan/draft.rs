@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::curves::{Curves, Metric};
-use super::greedy::{self, Scoring};
 use super::nested;
 use super::region::{Angle, Region};
 use super::reorder::reorder;
 use super::tree::{Id, Tree};
+use crate::engine::frontier::common::greedy::{self, Scoring};
 use crate::engine::frontier::network::Junction;
 use crate::numbers::random::Random;
 
@@ -130,8 +130,11 @@ impl Drafter<'_> {
     }
 
     fn greedy(&mut self, region: &Region, most_states: f64, bound: f64) -> Option<Vec<Id>> {
-        let scoring = Scoring { relative: self.random.fraction(), noise: self.random.scale(0.02, 0.5), most_states };
-        greedy::plan(self.tree, region, &scoring, &mut self.random, bound)
+        let (relative, noise) = (self.random.fraction(), self.random.scale(0.02, 0.5));
+        let scoring = Scoring { relative, noise, most_states, most_slots: usize::MAX };
+        let pairs = region.angles.iter().map(|angle| angle.atoms.map(|atom| atom as usize));
+        let touching = pairs.filter(|&[one, other]| one.max(other) < region.atoms.len());
+        greedy::plan(self.tree, region.atoms, touching, &scoring, &mut self.random, bound)
     }
 
     /// Large faces are likelier, as a curve crosses them for free.

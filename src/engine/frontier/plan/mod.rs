@@ -1,13 +1,11 @@
 //! Chooses a tree of joins for each stage. The widest table decides the cost, so this decides what can be counted.
 
-mod anneal;
 mod attempt;
 mod congruence;
 pub mod cost;
 mod curves;
 mod draft;
 mod forest;
-mod greedy;
 mod merge;
 mod nested;
 mod outline;

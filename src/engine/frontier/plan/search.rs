@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeSet, BinaryHeap};
 
-use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 
-use super::anneal::anneal;
-use super::attempt::{Attempt, GREEDY_WORK, Improvement, LATER_STYLES};
+use super::attempt::{Attempt, GREEDY_WORK, LATER_STYLES};
 use super::cost::{Method, Prices, open_states};
 use super::draft::{Drafter, Style};
 use super::reorder::meet;
 use super::tree::{Id, Node, Tree};
 use crate::control::memory::Memory;
+use crate::engine::frontier::common::anneal::anneal;
+use crate::engine::frontier::common::excerpt;
 use crate::numbers::random::Random;
 use crate::{Error, Monitor};
 
@@ -317,15 +317,7 @@ fn run_round(
             }
         }
     }
-    improvements.sort_by(|(_, one), (_, other)| other.gain.total_cmp(&one.gain));
-    let (mut replaced, mut changed) = (FixedBitSet::with_capacity(tree.nodes.len()), BTreeSet::new());
-    for (index, Improvement { joins, nodes, .. }) in improvements {
-        if joins.iter().all(|&id| !replaced.contains(id as usize)) {
-            replaced.extend(joins.iter().map(|&id| id as usize));
-            joins.into_iter().zip(nodes).for_each(|(id, node)| tree.nodes[id as usize] = node);
-            changed.insert(index);
-        }
-    }
+    let changed = BTreeSet::from_iter(excerpt::apply(tree, improvements));
     for search in changed.into_iter().map(|index| &searches[index]) {
         tree.retotal(&tree.split(search.top, |id| id < search.first_join).0);
     }

@@ -2,6 +2,7 @@
 
 mod bounded;
 mod masks;
+mod probe;
 
 use std::sync::Arc;
 
@@ -17,6 +18,8 @@ use masks::MaskBoard;
 
 /// The most that one walk takes for each vertex, which may all be on its path.
 const WALK_BYTES: f64 = 40.0;
+/// Nanoseconds for each partial path.
+const NODE_COST: f64 = 15.0;
 /// A longer list of edges is not looked through for the way back.
 const MOST_SCANNED: usize = 16;
 
@@ -50,7 +53,7 @@ impl Searchable for Digraph {
     }
 
     fn search_nanoseconds(&self) -> f64 {
-        (0.6 * self.loops() as f64).exp2() + self.edges.len() as f64
+        NODE_COST * probe::nodes(self) + self.edges.len() as f64
     }
 
     /// A path is settled by the edge that it takes from each vertex.

@@ -3,10 +3,10 @@
 use std::borrow::Borrow;
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, DivRem};
 use fearless_simd::{prelude::*, u64x8};
 
-use super::{LinkWeights, Traceable, Weights, trimmed};
+use super::{LinkWeights, Traceable, Weights, add_one_by_one, trimmed};
 use crate::numbers::random::Random;
 
 /// From so many limbs in the shorter factor, and limb products, `dashu`'s faster loops repay its allocations.
@@ -43,9 +43,11 @@ impl Exact {
         Exact { factors: (0..if test_seed == 0 { 0 } else { links.min(64) }).map(factor).collect() }
     }
 
-    /// The weight of one path, if so many links go into the last table.
-    pub fn inflation(&self, links: usize) -> UBig {
-        self.factors.iter().take(links).product()
+    /// The number of paths that have this weight together, if so many links go into the last table.
+    pub fn deflated(&self, weight: UBig, links: usize) -> UBig {
+        let (paths, remainder) = weight.div_rem(self.factors.iter().take(links).product::<UBig>());
+        assert!(remainder.is_zero(), "every path carries every factor");
+        paths
     }
 
     pub fn number(limbs: &[u64]) -> UBig {
@@ -101,6 +103,17 @@ impl Weights for Exact {
                 let carry = add_limbs(sum[entry(to)].as_flattened_mut(), source[entry(from)].as_flattened(), false);
                 carry_into(&mut [], carry.into());
             }
+        }
+    }
+
+    #[inline(always)]
+    fn add_values<S: Simd>(&self, simd: S, sum: &mut [u64], source: &[u64], pairs: &[[u32; 2]], stride: usize) {
+        match stride {
+            1 => add_short::<1>(sum, source, pairs),
+            2 => add_short::<2>(sum, source, pairs),
+            3 => add_short::<3>(sum, source, pairs),
+            4 => add_short::<4>(sum, source, pairs),
+            _ => add_one_by_one(self, simd, sum, source, pairs, stride),
         }
     }
 
@@ -177,6 +190,15 @@ fn add_hastily<S: Simd>(simd: S, sum: &mut [[u64; 8]], run: &[[u64; 8]], losses:
         carried.store_array(&mut sum[index]);
     }
     carries
+}
+
+/// As [`Weights::add_values`], with loops short enough to unroll.
+fn add_short<const LIMBS: usize>(sum: &mut [u64], source: &[u64], pairs: &[[u32; 2]]) {
+    let (sum, source, mut has_carried) = (sum.as_chunks_mut::<LIMBS>().0, source.as_chunks::<LIMBS>().0, false);
+    for &[from, to] in pairs {
+        has_carried |= add_limbs(&mut sum[to as usize], source[from as usize], false);
+    }
+    carry_into(&mut [], has_carried.into());
 }
 
 #[inline(always)]

@@ -72,9 +72,20 @@ pub trait Weights: Sync {
         pairs: &[[u32; 2]],
         len: usize,
     ) {
-        for &[from, to] in pairs {
-            self.add(simd, &mut sum[to as usize * len..][..len], &source[from as usize * len..][..len]);
-        }
+        add_one_by_one(self, simd, sum, source, pairs, len);
+    }
+
+    /// The same for single values of `stride` lanes.
+    #[inline(always)]
+    fn add_values<S: Simd>(
+        &self,
+        simd: S,
+        sum: &mut [Self::Lane],
+        source: &[Self::Lane],
+        pairs: &[[u32; 2]],
+        stride: usize,
+    ) {
+        add_one_by_one(self, simd, sum, source, pairs, stride);
     }
 
     /// Adds the product of two values.
@@ -149,6 +160,20 @@ pub trait Bounded: Weights {
 
     /// Adds to each value of `sums`, which is one entry, the products of its place in two runs.
     fn add_dot<S: Simd>(&self, simd: S, sums: &mut [Self::Lane], runs: [&[Self::Lane]; 2], stride: usize);
+}
+
+#[inline(always)]
+fn add_one_by_one<W: Weights + ?Sized, S: Simd>(
+    weights: &W,
+    simd: S,
+    sum: &mut [W::Lane],
+    source: &[W::Lane],
+    pairs: &[[u32; 2]],
+    len: usize,
+) {
+    for &[from, to] in pairs {
+        weights.add(simd, &mut sum[to as usize * len..][..len], &source[from as usize * len..][..len]);
+    }
 }
 
 /// `value` without its padding.

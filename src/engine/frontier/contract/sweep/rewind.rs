@@ -4,11 +4,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::effect::{self, Factor, Term, WeightedLink};
 use super::program::{Digits, digit, ends_before};
+use crate::engine::frontier::common::tracer::{Place, Tracer};
 use crate::engine::frontier::common::weights::{Traceable, trimmed};
 use crate::engine::frontier::contract::layout::{Key, Layout};
 use crate::engine::frontier::contract::run::Run;
 use crate::engine::frontier::contract::table::Table;
-use crate::engine::frontier::contract::tracer::{Place, Tracer};
 use crate::engine::frontier::pattern::MAX_ENDS;
 use crate::engine::frontier::window::{Absorption, Window};
 
@@ -68,16 +68,17 @@ impl<'a, W: Traceable> Rewind<'a, W> {
         });
         let (terms, one): (Vec<_>, _) = (terms.collect(), [weights.one()]);
         let total = (self.output.weight(place.state, 0), place.degree);
-        let (&(state, used, _), [degree, mut left]) = tracer.pick(self.run, total, &terms, |(state, _, factor)| {
-            [input.weight(*state, 0), factor.as_deref().unwrap_or(&one)]
-        });
+        let (&(state, used, _), [degree, mut left]) =
+            tracer.pick(self.run.weights, total, &terms, |(state, _, factor)| {
+                [input.weight(*state, 0), factor.as_deref().unwrap_or(&one)]
+            });
         let mut places = smallvec![Place { state, degree }];
         for link in 0..self.steps.len() {
             let (state, weight) = self.link_state(link, used);
             let mut degree = 0;
             if left > 0 {
                 let [all, later] = [link, link + 1].map(|from| self.factor(used, from).unwrap_or_else(|| one.into()));
-                [degree, left] = tracer.divide(self.run, (&all, left), [weight, &later]);
+                [degree, left] = tracer.divide(self.run.weights, (&all, left), [weight, &later]);
             }
             places.push(Place { state, degree });
         }

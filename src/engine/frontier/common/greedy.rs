@@ -3,35 +3,41 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::region::Region;
-use super::tree::{Id, Tree};
+use super::tree::{Id, Piece, Tree};
 use crate::numbers::random::Random;
 
 pub struct Scoring {
     /// From 0 to 1: how far a union is judged by its growth rather than its size.
     pub relative: f64,
     pub noise: f64,
-    /// Unions with more states are not made.
+    /// Unions with more states, or more slots, are not made.
     pub most_states: f64,
+    pub most_slots: usize,
 }
 
-/// The pieces that are left when no join is allowed. `None` as soon as they cost over `bound`.
-pub fn plan(tree: &mut Tree, region: &Region, scoring: &Scoring, random: &mut Random, bound: f64) -> Option<Vec<Id>> {
-    let atoms = region.atoms.len();
+/// The pieces that are left when no join is allowed. `None` as soon as they cost over `bound`. `touching` has the
+/// pairs of neighbours, by their indices in `atoms`.
+pub fn plan<P: Piece>(
+    tree: &mut Tree<P>,
+    atoms: &[Id],
+    touching: impl Iterator<Item = [usize; 2]>,
+    scoring: &Scoring,
+    random: &mut Random,
+    bound: f64,
+) -> Option<Vec<Id>> {
     // Pieces are numbered as they are made. Each remembers what it became part of, itself at first.
-    let (mut nodes, mut became): (Vec<Id>, Vec<usize>) = (region.atoms.to_vec(), (0..atoms).collect());
-    let mut neighbours = vec![Vec::new(); atoms];
-    for [one, other] in region.angles.iter().map(|angle| angle.atoms.map(|atom| atom as usize)) {
-        if one.max(other) < atoms {
-            neighbours[one].push(other);
-            neighbours[other].push(one);
-        }
+    let (mut nodes, mut became): (Vec<Id>, Vec<usize>) = (atoms.to_vec(), (0..atoms.len()).collect());
+    let mut neighbours = vec![Vec::new(); atoms.len()];
+    for [one, other] in touching {
+        neighbours[one].push(other);
+        neighbours[other].push(one);
     }
     let mut heap = BinaryHeap::new();
-    let mut offer = |tree: &mut Tree, heap: &mut BinaryHeap<_>, pair: [usize; 2], [a, b]: [Id; 2]| {
-        let parts = tree[a].piece.states + tree[b].piece.states;
-        if let Some((union, ..)) = tree.try_join(a, b).filter(|(union, ..)| union.states <= scoring.most_states) {
-            let score = union.states.ln() - scoring.relative * parts.ln() + scoring.noise * random.fraction();
+    let mut offer = |tree: &mut Tree<P>, heap: &mut BinaryHeap<_>, pair: [usize; 2], [a, b]: [Id; 2]| {
+        let parts = tree[a].piece.states() + tree[b].piece.states();
+        let is_small = |union: &P| union.states() <= scoring.most_states && union.width() <= scoring.most_slots;
+        if let Some((union, ..)) = tree.try_join(a, b).filter(|(union, ..)| is_small(union)) {
+            let score = union.states().ln() - scoring.relative * parts.ln() + scoring.noise * random.fraction();
             heap.push(Reverse(((score * 1024.0) as i32, pair[0] as u32, pair[1] as u32)));
             tree.work += 100.0 + 20.0 * f64::from(heap.len().ilog2());
         }

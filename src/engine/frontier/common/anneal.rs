@@ -1,14 +1,12 @@
 //! Polishes a tree by simulated annealing. A move turns `(a b) c` into `a (b c)`.
 
-use super::cost::Piece;
-use super::tree::{Id, Tree};
-use crate::engine::frontier::common::tree::Piece as _;
+use super::tree::{Id, Piece, Tree};
 use crate::numbers::random::Random;
 
 /// Changes the joins below `top` that were made since `mark`, for about `work`, cooling from `heat`.
-pub fn anneal(tree: &mut Tree, top: Id, mark: Id, heat: f64, work: f64, random: &mut Random) {
+pub fn anneal<P: Piece>(tree: &mut Tree<P>, top: Id, mark: Id, heat: f64, work: f64, random: &mut Random) {
     let (joins, _) = tree.split(top, |id| id < mark);
-    let (start, mut spare) = (tree.work, [Piece::default(), Piece::default()]);
+    let (start, mut spare) = (tree.work, [P::default(), P::default()]);
     while tree.work < start + work && joins.len() > 1 {
         let temperature = heat * (1.0 - (tree.work - start) / work);
         // Joins far below the mean cost hardly matter: they move freely, and are visited less.
@@ -25,14 +23,14 @@ pub fn anneal(tree: &mut Tree, top: Id, mark: Id, heat: f64, work: f64, random: 
     tree.retotal(&joins);
 }
 
-fn rotate(
-    tree: &mut Tree,
+fn rotate<P: Piece>(
+    tree: &mut Tree<P>,
     upper: Id,
     mark: Id,
     dice: u64,
     floor: f64,
     temperature: f64,
-    spare: &mut [Piece; 2],
+    spare: &mut [P; 2],
 ) -> Option<()> {
     let [mut lower, mut c] = tree[upper].children?;
     if lower < mark || (c >= mark && dice & 1 == 1) {
@@ -61,6 +59,6 @@ fn rotate(
     (node.children, node.cost, node.method) = (Some([b, c]), lower_cost, lower_method);
     let node = &mut tree.nodes[upper as usize];
     (node.children, node.cost, node.method) = (Some([a, lower]), upper_cost, upper_method);
-    node.piece.surcharge = new_upper.surcharge;
+    node.piece.remade_as(new_upper);
     Some(())
 }
