@@ -48,6 +48,9 @@ pub enum Error {
         /// Why no default applies.
         cause: String,
     },
+    /// The file of a graph does not give both ends, so [`ReadOptions`](crate::ReadOptions) must name them.
+    #[error("the graph needs a start and a goal, and the file gives none")]
+    GraphWithoutEnds,
     /// A picture plainly has light walls, so [`ReadOptions`](crate::ReadOptions) must name the wall either way.
     #[error("this looks like a maze with light walls, but by default light is open")]
     LightWalls,

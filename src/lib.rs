@@ -1,7 +1,8 @@
 //! Counts, lists and finds the simple paths through a grid maze, exactly.
 //!
 //! [`read`] a [`Maze`] from text or a picture, build one with [`Maze::from_fn`] or [`generate`] one. [`Steps`] give
-//! it diagonals, portals and more, [`Rules`] narrow its paths, and [`Options`] say how to work.
+//! it diagonals, portals and more, [`Rules`] narrow its paths, and [`Options`] say how to work. For what no grid
+//! can say, read a graph or make one with [`GraphBuilder`].
 //!
 //! | To | Call |
 //! |---|---|
@@ -60,6 +61,7 @@ pub use graph::cell::Cell;
 pub use graph::cost::Cost;
 pub use graph::path::{Move, Path, Step};
 pub use maze::Maze;
+pub use maze::builder::GraphBuilder;
 pub use maze::rules::Rules;
 pub use maze::steps::{Moves, Steps, Wrap};
 pub use prune::NoPath;

@@ -81,7 +81,7 @@ impl fmt::Debug for Paths {
     }
 }
 
-/// Calls `visitor` with the text of every path, on all threads and in any order, until it breaks.
+/// Calls `visitor` with the [text](Maze::path_text) of every path, on all threads and in any order, until it breaks.
 /// Calls that are under way on other threads then still finish. Nothing is allocated for each path.
 pub fn visit(maze: &Maze, options: &Options, visitor: impl Fn(&str) -> ControlFlow<()> + Sync) -> Result<(), Error> {
     visit_dyn(maze, options, &visitor)
@@ -92,7 +92,7 @@ fn visit_dyn(maze: &Maze, options: &Options, visitor: &(dyn Fn(&str) -> ControlF
     let (problem, memory) = pose(maze, options)?;
     with_graph!(problem, graph => match prepare(graph, options.prune, memory)? {
         Prepared::NoPath(_) => {}
-        Prepared::EmptyPath => _ = visitor(""),
+        Prepared::EmptyPath => _ = visitor(&maze.path_text(&Path::default())),
         Prepared::Ready(ready) => search::visit(&ready, options, &|memory| counter(options, memory), visitor)?,
     });
     Ok(())
@@ -133,10 +133,21 @@ pub fn list(
 
 fn list_dyn(maze: &Maze, options: &Options, span: &Span, sink: Sink) -> Result<(), Error> {
     let (problem, memory) = pose(maze, options)?;
-    with_graph!(problem, graph => list_in(graph, options, memory, span, sink))
+    with_graph!(problem, graph => list_in(graph, options, memory, span, &|path| line(maze, path), sink))
 }
 
-fn list_in(maze: &impl Answerable, options: &Options, memory: Memory, span: &Span, sink: Sink) -> Result<(), Error> {
+fn line(maze: &Maze, path: &Path) -> String {
+    maze.path_text(path) + "\n"
+}
+
+fn list_in(
+    maze: &impl Answerable,
+    options: &Options,
+    memory: Memory,
+    span: &Span,
+    line_of: &dyn Fn(&Path) -> String,
+    sink: Sink,
+) -> Result<(), Error> {
     let Span { ref skip, limit } = *span;
     if limit == Some(0) {
         return Ok(());
@@ -145,14 +156,14 @@ fn list_in(maze: &impl Answerable, options: &Options, memory: Memory, span: &Spa
     let mut sent = 0;
     if skip.is_zero() && is_slow_to_prune(maze, options) {
         let Some(path) = first_in(maze, options, memory)? else { return Ok(()) };
-        let line = format!("{path}\n");
+        let line = line_of(&path);
         if sink(line.as_bytes()).is_break() || path.is_empty() || limit == Some(1) {
             return Ok(());
         }
         sent = line.len();
     }
     match prepare(maze, options.prune, memory)? {
-        Prepared::EmptyPath if skip.is_zero() => _ = sink(b"\n"),
+        Prepared::EmptyPath if skip.is_zero() => _ = sink(line_of(&Path::default()).as_bytes()),
         Prepared::EmptyPath | Prepared::NoPath(_) => {}
         Prepared::Ready(ready) => {
             let mut unsent = |lines: &[u8]| match &lines[std::mem::take(&mut sent)..] {
@@ -199,7 +210,7 @@ fn list_shortest_first_dyn(maze: &Maze, options: &Options, span: &Span, sink: Si
             skip -= UBig::ONE;
             return ControlFlow::Continue(());
         }
-        sink(format!("{path}\n").as_bytes())?;
+        sink(line(maze, &path).as_bytes())?;
         left = left.map(|left| left - 1);
         if left == Some(0) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };

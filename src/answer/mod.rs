@@ -10,6 +10,7 @@ pub(crate) mod info;
 mod label;
 pub(crate) mod longest;
 pub(crate) mod pose;
+mod reason;
 pub(crate) mod shard;
 mod shares;
 pub(crate) mod shortest;

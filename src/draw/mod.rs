@@ -19,7 +19,10 @@ use trail::Trail;
 /// The most cells of text or an SVG, which spend several bytes on each: 4,096 x 4,096.
 const MAX_WRITTEN_CELLS: usize = 1 << 24;
 
+const UNDRAWABLE: &str = "cannot be drawn, as its vertices have no places";
+
 /// A maze with its start and goals and, if wanted, a path and a heat map, to be shown as text, SVG or PNG.
+/// Each of those fails for a graph.
 ///
 /// ```
 /// use ratmaze::{Maze, Picture};
@@ -59,6 +62,7 @@ impl<'a> Picture<'a> {
     /// Fails as [`Maze::walk`] does, and if the path breaks the maze's rules. Whether it is one of the
     /// [shortest](crate::Rules::shortest) would take a search, and is not checked.
     pub fn with_path(self, path: &Path) -> Result<Picture<'a>, Error> {
+        self.whole.need_grid(UNDRAWABLE)?;
         let trail = Trail::follow(self.whole, path)?;
         if !self.whole.allows(path) {
             return Err(Error::input("the path breaks the rules"));
@@ -101,10 +105,12 @@ impl<'a> Picture<'a> {
     ///
     /// Fails past 2<sup>28</sup> pixels.
     pub fn png(&self) -> Result<Vec<u8>, Error> {
+        self.whole.need_grid(UNDRAWABLE)?;
         png::render(&Scene::new(self))
     }
 
     fn check_cells(&self, form: &str) -> Result<(), Error> {
+        self.whole.need_grid(UNDRAWABLE)?;
         let cells = self.maze.cells.len();
         if cells > MAX_WRITTEN_CELLS {
             let cause = format!("the maze has {cells} cells, and the limit for {form} is {MAX_WRITTEN_CELLS}; try PNG");

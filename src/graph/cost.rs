@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::arcs::Arcs;
 use crate::Error;
 
 /// No path costs more ticks than this, so a few such costs add up without overflow.
@@ -48,6 +49,8 @@ pub(crate) type Heading = u8;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CostModel {
     cells: Option<CellCosts>,
+    /// In a graph, they have the costs in place of the cells.
+    arcs: Option<Arc<Arcs>>,
     /// The directions whose steps cost the square root of 2 times as much.
     long_directions: Range<u8>,
     directions: u8,
@@ -60,8 +63,15 @@ pub(crate) struct CostModel {
 }
 
 impl CostModel {
-    pub const UNIT: CostModel =
-        CostModel { cells: None, long_directions: 0..0, directions: 0, turn: 0, ticks: [1, 1], least_entry: 1 };
+    pub const UNIT: CostModel = CostModel {
+        cells: None,
+        arcs: None,
+        long_directions: 0..0,
+        directions: 0,
+        turn: 0,
+        ticks: [1, 1],
+        least_entry: 1,
+    };
 
     /// Fails if a path through all the `open` cells could cost more than [`MOST_TICKS`].
     pub fn new(
@@ -76,7 +86,7 @@ impl CostModel {
         if model.is_unit() {
             return Ok(CostModel::UNIT);
         }
-        let entries = open.map(|cell| model.entry(cell));
+        let entries = open.map(|cell| model.cell_entry(cell));
         let (count, sum, least) =
             entries.fold((0u64, 0, u64::MAX), |(count, sum, least), it| (count + 1, sum + it, it.min(least)));
         // The fractions that approach the square root of 2. None with a smaller denominator lies between one of them
@@ -86,9 +96,22 @@ impl CostModel {
         }
         let most = model.turn.saturating_mul(count).saturating_add(sum).saturating_mul(model.ticks[1]);
         if most > MOST_TICKS {
-            return Err(Error::unsupported("the costs are too great to compare exactly; use smaller or rounder ones"));
+            return Err(too_costly());
         }
         Ok(CostModel { least_entry: least.min(sum), ..model })
+    }
+
+    /// Fails if a path through all the vertices could cost more than [`MOST_TICKS`].
+    pub fn of_arcs(arcs: &Arc<Arcs>) -> Result<CostModel, Error> {
+        if arcs.iter().all(|(.., numerator)| numerator == arcs.denominator) {
+            return Ok(CostModel::UNIT);
+        }
+        let mut costliest_entries = vec![0; arcs.vertices()];
+        arcs.iter().for_each(|(_, to, numerator)| costliest_entries[to] = numerator.max(costliest_entries[to]));
+        if costliest_entries.into_iter().fold(0, u64::saturating_add) > MOST_TICKS {
+            return Err(too_costly());
+        }
+        Ok(CostModel { arcs: Some(arcs.clone()), least_entry: 0, ..CostModel::UNIT })
     }
 
     /// Whether every step costs 1, so that a path's cost is its length.
@@ -97,7 +120,7 @@ impl CostModel {
     }
 
     pub fn depends_only_on_cells(&self) -> bool {
-        self.long_directions.is_empty() && self.turn == 0
+        self.long_directions.is_empty() && self.turn == 0 && self.arcs.is_none()
     }
 
     pub fn cells(&self) -> Option<&CellCosts> {
@@ -124,15 +147,15 @@ impl CostModel {
         self.turn * self.ticks[0]
     }
 
-    /// For a step in `direction` into `cell`, turns aside.
+    /// For a step in `direction` from the first of two `cells` to the second, turns aside.
     #[inline(always)]
-    pub fn entry_ticks(&self, direction: u8, cell: usize) -> u64 {
-        self.entry(cell) * self.ticks[usize::from(self.long_directions.contains(&direction))]
+    pub fn entry_ticks(&self, direction: u8, cells: [usize; 2]) -> u64 {
+        self.entry(cells) * self.ticks[usize::from(self.long_directions.contains(&direction))]
     }
 
     #[inline(always)]
-    pub fn step_ticks(&self, heading: Heading, direction: u8, cell: usize) -> u64 {
-        self.entry_ticks(direction, cell) + if self.turns(heading, direction) { self.turn_ticks() } else { 0 }
+    pub fn step_ticks(&self, heading: Heading, direction: u8, cells: [usize; 2]) -> u64 {
+        self.entry_ticks(direction, cells) + if self.turns(heading, direction) { self.turn_ticks() } else { 0 }
     }
 
     /// The least that a plain step and a long one can cost.
@@ -145,9 +168,9 @@ impl CostModel {
         Cost { plain: 0, roots: 0, denominator: self.denominator() }
     }
 
-    pub fn add_step(&self, cost: &mut Cost, heading: Heading, direction: u8, cell: usize) {
+    pub fn add_step(&self, cost: &mut Cost, heading: Heading, direction: u8, cells: [usize; 2]) {
         *(if self.long_directions.contains(&direction) { &mut cost.roots } else { &mut cost.plain }) +=
-            self.entry(cell);
+            self.entry(cells);
         cost.plain += if self.turns(heading, direction) { self.turn } else { 0 };
     }
 
@@ -161,11 +184,21 @@ impl CostModel {
     }
 
     #[inline(always)]
-    fn entry(&self, cell: usize) -> u64 {
+    fn entry(&self, [from, to]: [usize; 2]) -> u64 {
+        self.arcs.as_ref().map_or_else(|| self.cell_entry(to), |arcs| arcs.numerator(from, to))
+    }
+
+    #[inline(always)]
+    fn cell_entry(&self, cell: usize) -> u64 {
         self.cells.as_ref().map_or(1, |cells| cells.numerators[cell].into())
     }
 
     fn denominator(&self) -> u64 {
-        self.cells.as_ref().map_or(1, |cells| cells.denominator.into())
+        let of_cells = self.cells.as_ref().map_or(1, |cells| cells.denominator.into());
+        self.arcs.as_ref().map_or(of_cells, |arcs| arcs.denominator)
     }
+}
+
+pub(crate) fn too_costly() -> Error {
+    Error::unsupported("the costs are too great to compare exactly; use smaller or rounder ones")
 }

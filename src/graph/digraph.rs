@@ -2,10 +2,12 @@
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::cell::Cell;
 use super::cost::{CostModel, Heading};
 use super::demands::Demands;
+use super::names::Names;
 use super::path::{Move, Step};
 use super::{EdgeSet, GOAL, Graph};
 use crate::Error;
@@ -28,6 +30,8 @@ pub(crate) struct Digraph {
     pub width: usize,
     /// For each vertex, its cell in reading order. Ascending.
     pub cells: Vec<u32>,
+    /// By cell, if a path prints as the names of its vertices.
+    pub names: Option<Arc<Names>>,
     pub flags: Vec<u8>,
     pub start: usize,
     pub goals: Vec<usize>,
@@ -76,6 +80,7 @@ impl Digraph {
             height,
             width,
             cells,
+            names: None,
             flags,
             start,
             goals,
@@ -109,6 +114,7 @@ impl Digraph {
             .for_each(|edge| (edge.from, edge.to) = (numbers[edge.from as usize], numbers[edge.to as usize]));
         let graph = Digraph::new([self.height, self.width], cells, flags, numbers[start] as usize, edges);
         Digraph {
+            names: self.names.clone(),
             demands: self.demands,
             costs: self.costs.clone(),
             heading: self.heading,
@@ -146,16 +152,21 @@ impl Digraph {
         Cell::new((cell / width) as usize, (cell % width) as usize)
     }
 
+    #[inline]
+    fn cells_of(&self, edge: Edge) -> [usize; 2] {
+        [self.cell(edge.from as usize), self.cell(edge.to as usize)]
+    }
+
     /// The cost of `edge`, turns aside.
     #[inline]
     pub fn entry_ticks(&self, edge: Edge) -> u64 {
-        self.costs.entry_ticks(edge.direction, self.cell(edge.to as usize))
+        self.costs.entry_ticks(edge.direction, self.cells_of(edge))
     }
 
     /// The cost and the heading of a path that had these, once it has taken `edge`.
     #[inline]
     pub fn after(&self, (cost, heading): (u64, Heading), edge: Edge) -> (u64, Heading) {
-        let more = self.costs.step_ticks(heading, edge.direction, self.cell(edge.to as usize));
+        let more = self.costs.step_ticks(heading, edge.direction, self.cells_of(edge));
         (cost + more, self.costs.heading(edge.direction))
     }
 

@@ -3,12 +3,14 @@
 //! Each type is a proof. A [`Grid`] is planar, its passages go both ways and cost the same, and its cells alternate
 //! in colour as on a chessboard. A [`Digraph`] promises nothing. Code that takes any [`Graph`] assumes nothing either.
 
+pub(crate) mod arcs;
 pub(crate) mod cell;
 pub(crate) mod cost;
 pub(crate) mod demands;
 pub(crate) mod digraph;
 pub(crate) mod dijkstra;
 pub(crate) mod grid;
+pub(crate) mod names;
 pub(crate) mod paged;
 pub(crate) mod path;
 pub(crate) mod rectangle;

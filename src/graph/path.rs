@@ -62,7 +62,8 @@ impl fmt::Display for Step {
     }
 }
 
-/// The steps from the start to a goal. It displays as they do, and paths are ordered step by step.
+/// The steps from the start to a goal. It displays as they do, and paths are ordered step by step. In a
+/// graph, [`Maze::path_text`](crate::Maze::path_text) gives the names of its vertices.
 ///
 /// ```
 /// use ratmaze::{Cell, Maze, Options};

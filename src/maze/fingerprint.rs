@@ -45,5 +45,9 @@ pub(crate) fn fingerprint(maze: &Maze) -> u128 {
         CellValues::Jumps(jumps) => add_cells(2, 1, &|cell| jumps[cell]),
         CellValues::Costs(costs) => add_cells(3, costs.denominator, &|cell| costs.numerators[cell]),
     }
+    if let Some(graph) = &maze.graph {
+        add(&mut hash, &[4, graph.arcs.denominator]);
+        graph.arcs.iter().for_each(|(from, to, numerator)| add(&mut hash, &[from as u64, to as u64, numerator]));
+    }
     hash.digest128()
 }

@@ -1,18 +1,24 @@
 //! The maze that readers produce and callers change: its grid, its steps and its rules.
 
+pub(crate) mod builder;
 pub(crate) mod colours;
 pub(crate) mod fingerprint;
 pub(crate) mod rules;
 pub(crate) mod steps;
+mod vertices;
 mod walk;
 
 use steps::CellValues;
+use vertices::ListedGraph;
 
 use crate::graph::cost::{CellCosts, CostModel};
 use crate::graph::{Graph, Grid, OPEN};
 use crate::{Cell, Error, Move, Moves, Steps};
 
 /// A rectangular maze with a start and one or more goals. A wall fills a cell or lies between two.
+///
+/// A [graph](crate::GraphBuilder) is a maze too: one row of cells, whose only steps are its edges. What sets walls, steps
+/// or the values of cells fails for it.
 ///
 /// ```
 /// use ratmaze::{Cell, Maze, Move};
@@ -33,6 +39,7 @@ pub struct Maze {
     /// What follows from the steps and the values. The portals are sorted, and each is there both ways.
     pub(crate) costs: CostModel,
     portals: Vec<[usize; 2]>,
+    pub(crate) graph: Option<ListedGraph>,
 }
 
 impl Maze {
@@ -48,7 +55,7 @@ impl Maze {
 
     pub(crate) fn plain(grid: Grid) -> Maze {
         let (steps, values, portals) = Default::default();
-        Maze { grid, steps, values, only_shortest: false, costs: CostModel::UNIT, portals }
+        Maze { grid, steps, values, only_shortest: false, costs: CostModel::UNIT, portals, graph: None }
     }
 
     /// Moves the start. Fails if `start` is outside the maze.
@@ -64,6 +71,7 @@ impl Maze {
     /// Puts a wall on one side of `cell`, which blocks both ways. Fails if `cell` is outside the maze, or the maze has
     /// steps that such a wall could not stop.
     pub fn add_wall(&mut self, cell: Cell, side: Move) -> Result<(), Error> {
+        self.need_grid("has no walls")?;
         let cell = self.grid.locate("the cell", cell)?;
         refuse_thin_walls(&self.steps, &self.values, || true)?;
         self.grid.close(cell, side);
@@ -73,6 +81,10 @@ impl Maze {
     /// Replaces the steps. Fails if an end of a portal is no open cell, if there are walls between cells and the moves
     /// are not straight, and for octile jumps.
     pub fn set_steps(&mut self, steps: &Steps) -> Result<(), Error> {
+        if *steps == self.steps {
+            return Ok(());
+        }
+        self.need_grid("has only its edges as steps: no other moves, wrapping, portals or cost for turns")?;
         self.configure(steps.clone(), self.values.clone())
     }
 
@@ -96,6 +108,11 @@ impl Maze {
     /// The steps that were set.
     pub fn steps(&self) -> &Steps {
         &self.steps
+    }
+
+    /// Whether some step or turn may cost other than 1, so that a path's [cost](Maze::cost) is not its length.
+    pub fn has_costs(&self) -> bool {
+        !self.costs.is_unit()
     }
 
     /// The number of rows.
@@ -142,11 +159,13 @@ impl Maze {
                 size_of_val(&numbers[..])
             }
         };
-        self.grid.bytes() + values as f64
+        let graph = self.graph.as_ref().map_or(0, |graph| graph.names.bytes() + graph.arcs.bytes());
+        self.grid.bytes() + (values + graph) as f64
     }
 
     /// Values that change nothing are dropped, so that the maze keeps the engines for plain ones.
     pub(crate) fn set_values(&mut self, values: CellValues) -> Result<(), Error> {
+        self.need_grid("has no arrows, jumps or costs on cells")?;
         // Jumps of 1 would still cross a wall between cells.
         refuse_thin_walls(&self.steps, &values, || self.grid.has_thin_walls())?;
         let changes_nothing = match &values {

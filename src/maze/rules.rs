@@ -1,7 +1,7 @@
 //! Rules that a path must obey.
 
 use crate::graph::demands::Demands;
-use crate::graph::{OPEN, REQUIRED};
+use crate::graph::{OPEN, PASSAGES, REQUIRED};
 use crate::{Cell, Error, Maze, Move};
 
 /// Which paths count. They combine, and [`Maze::set_rules`] applies them to every question about the maze.
@@ -46,13 +46,22 @@ impl Default for Rules {
 
 impl Maze {
     /// Replaces the rules. Fails if a cell is outside the maze, or `min_length` is greater than `max_length`.
+    ///
+    /// A graph has no moves to leave out. If its file gives a greatest length, that holds too.
     pub fn set_rules(&mut self, rules: &Rules) -> Result<(), Error> {
+        let moves = rules.moves.iter().fold(0, |bits, step| bits | step.bit());
+        if moves != PASSAGES {
+            self.need_grid("has no moves D, L, R and U to choose from")?;
+        }
+        let own_limit = self.graph.as_ref().and_then(|graph| graph.max_length);
         let grid = &mut self.grid;
         let via = rules.via.iter().map(|&cell| grid.locate("the cell", cell)).collect::<Result<Vec<_>, _>>()?;
-        let (min_length, max_length) = (rules.min_length, rules.max_length.unwrap_or(usize::MAX));
+        let (min_length, max_length) =
+            (rules.min_length, rules.max_length.into_iter().chain(own_limit).fold(usize::MAX, usize::min));
         if min_length > max_length {
+            let source = if own_limit == Some(max_length) { " that the file gives" } else { "" };
             return Err(Error::input(format!(
-                "the minimum length, {min_length}, is greater than the maximum, {max_length}"
+                "the minimum length, {min_length}, is greater than the maximum{source}, {max_length}"
             )));
         }
         let mut required = 0;
@@ -63,9 +72,13 @@ impl Maze {
             via.iter().for_each(|&cell| grid.cells[cell] |= REQUIRED);
             required = grid.cells.iter().filter(|&&flags| flags & REQUIRED != 0).count();
         }
-        let moves = rules.moves.iter().fold(0, |bits, step| bits | step.bit());
         grid.demands = Demands { min_length, max_length, moves, required };
         self.only_shortest = rules.shortest;
         Ok(())
+    }
+
+    /// The most moves that a path may have, by the rules or by the file of a graph.
+    pub fn max_length(&self) -> Option<usize> {
+        self.grid.demands.has_max_length().then_some(self.grid.demands.max_length)
     }
 }

@@ -174,7 +174,10 @@ impl Maze {
 
     /// Whether each step stays within a knight's move of where it began.
     pub(crate) fn has_only_near_steps(&self) -> bool {
-        self.wraps() == [false; 2] && self.portals.is_empty() && !matches!(self.values, CellValues::Jumps(_))
+        !self.is_graph()
+            && self.wraps() == [false; 2]
+            && self.portals.is_empty()
+            && !matches!(self.values, CellValues::Jumps(_))
     }
 
     /// Whether its steps are exactly the passages of its grid.
@@ -216,9 +219,9 @@ impl Stepper<'_> {
         Ok(())
     }
 
-    /// The move from one cell to an adjacent one, wrapped or not, whatever lies between them.
+    /// The move from one cell to an adjacent one, wrapped or not, whatever lies between them. A graph has none.
     pub fn letter(&self, from: Cell, to: Cell) -> Option<Move> {
-        Move::ALL.into_iter().find(|&step| self.beside(from, step) == Some(to))
+        Move::ALL.into_iter().find(|&step| self.beside(from, step) == Some(to)).filter(|_| !self.maze.is_graph())
     }
 
     /// The cell on that side of `place`, wrapped or not.
@@ -228,6 +231,10 @@ impl Stepper<'_> {
 
     #[inline(never)]
     fn irregular_steps(&self, cell: usize) -> Landings {
+        if let Some(graph) = &self.maze.graph {
+            let landing = |cell| Landing { cell, place: Cell::new(0, cell), letter: None, direction: 0 };
+            return graph.arcs.heads(cell).iter().map(|&head| (landing(head as usize), 1)).collect();
+        }
         let (maze, place) = (self.maze, self.maze.grid.cell_at(cell));
         let longest_jump = if let CellValues::Jumps(jumps) = &maze.values { Some(jumps[cell]) } else { None };
         let (offsets, directions, mut steps) =

@@ -24,10 +24,10 @@ impl Maze {
     /// # Ok::<(), ratmaze::Error>(())
     /// ```
     pub fn cost(&self, path: &Path) -> Result<Cost, Error> {
-        let (mut cost, mut heading) = (self.costs.nothing(), self.costs.no_heading());
+        let (mut cost, mut heading, mut from) = (self.costs.nothing(), self.costs.no_heading(), self.grid.start);
         let pay = |Landing { cell, direction, .. }| {
-            self.costs.add_step(&mut cost, heading, direction, cell);
-            heading = self.costs.heading(direction);
+            self.costs.add_step(&mut cost, heading, direction, [from, cell]);
+            (heading, from) = (self.costs.heading(direction), cell);
         };
         self.follow(path, pay).map(|()| cost)
     }
@@ -47,7 +47,12 @@ impl Maze {
         let (mut visited, mut cell) = (Paged::new(grid.cells.len(), &mut memory)?, grid.start);
         for (step, position) in path.steps().zip(1usize..) {
             let fault = |fault: &str| {
-                Error::input(format!("move {position} of the path, {step} from {}, {fault}", grid.cell_at(cell)))
+                let step = match step {
+                    Step::To(to) if self.is_graph() => format!("to {}", self.name(to)),
+                    _ => step.to_string(),
+                };
+                let from = self.name(grid.cell_at(cell));
+                Error::input(format!("move {position} of the path, {step} from {from}, {fault}"))
             };
             if grid.cells[cell] & OPEN == 0 {
                 return Err(fault("starts on a wall"));
@@ -59,7 +64,7 @@ impl Maze {
             let found = stepper.each_step(cell, |landing| if is_this(landing) { Err(landing) } else { Ok(()) });
             let landing = found.err().ok_or_else(|| fault(self.why_not(grid.cell_at(cell), step)))?;
             if visited.get(landing.cell) {
-                return Err(fault(&format!("revisits {}", landing.place)));
+                return Err(fault(&format!("revisits {}", self.name(landing.place))));
             }
             cell = landing.cell;
             visit(landing);
@@ -74,6 +79,7 @@ impl Maze {
             Step::To(cell) => Some(cell).filter(|cell| cell.row < self.height() && cell.col < self.width()),
         };
         match (to, step) {
+            _ if self.is_graph() => "follows no edge of the graph",
             (None, _) => "leaves the maze",
             (Some(to), _) if !self.is_open(to) => "runs into a wall",
             (_, Step::Move(side)) if self.grid.demands.moves & side.bit() == 0 => "breaks the rules",

@@ -53,9 +53,10 @@ impl<'a> Search<'a> {
             stepper.each_step(
                 cell,
                 #[inline(always)]
-                |Landing { cell, place, direction, .. }| {
-                    let next = cell * headings + usize::from(costs.heading(direction));
-                    dijkstra.reach(next, cost + costs.step_ticks(heading, direction, cell), state, || estimate(place))
+                |Landing { cell: to, place, direction, .. }| {
+                    let next = to * headings + usize::from(costs.heading(direction));
+                    let cost = cost + costs.step_ticks(heading, direction, [cell, to]);
+                    dijkstra.reach(next, cost, state, || estimate(place))
                 },
             )?;
         }
@@ -75,7 +76,7 @@ impl<'a> Search<'a> {
     /// least that it takes to get there.
     pub fn may_be_on_a_cheapest_path(&self, from: usize, Landing { cell, direction, .. }: Landing) -> bool {
         let costs = &self.maze.costs;
-        self.cost_to(from) + costs.entry_ticks(direction, cell) <= self.cost_to(cell) + costs.turn_ticks()
+        self.cost_to(from) + costs.entry_ticks(direction, [from, cell]) <= self.cost_to(cell) + costs.turn_ticks()
     }
 
     /// With the search held.

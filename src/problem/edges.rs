@@ -54,5 +54,6 @@ pub(super) fn digraph(
     // The edges have taken the place of the rule on moves.
     graph.demands = Demands { moves: PASSAGES, ..grid.demands };
     (graph.costs, graph.heading) = (maze.costs.clone(), maze.costs.no_heading());
+    graph.names = maze.graph.as_ref().map(|listed| listed.names.clone());
     Ok(graph)
 }

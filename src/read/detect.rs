@@ -1,5 +1,6 @@
 //! Chooses the reader for a file, and runs it.
 
+use super::graph::{self, GraphFile};
 use super::header::Header;
 use super::layout::Layout;
 use super::legend::Kind;
@@ -11,21 +12,36 @@ use super::{
 };
 use crate::Error;
 
-pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<(Format, Layout), Error> {
-    let is = |format, looks_so: &dyn Fn() -> bool| options.format.map_or_else(looks_so, |given| given == format);
+pub(super) enum Parsed {
+    Grid(Layout),
+    Graph(GraphFile),
+}
+
+pub(super) fn parse(bytes: &[u8], options: &ReadOptions) -> Result<(Format, Parsed), Error> {
     #[cfg(feature = "pictures")]
-    if let Some(found) = super::picture::read(bytes, options)? {
-        return Ok(found);
+    if let Some((format, layout)) = super::picture::read(bytes, options)? {
+        return Ok((format, Parsed::Grid(layout)));
     }
     if options.format.is_some_and(Format::is_picture) || bytes.starts_with(b"\x89PNG") {
         return Err(Error::input("a picture is read only with ratmaze's feature \"pictures\", and in its own format"));
-    } else if is(Format::Maz, &|| micromouse::is_maz(bytes)) {
-        return Ok((Format::Maz, micromouse::read_maz(bytes, options)?));
+    } else if is_format(options, Format::Maz, &|| micromouse::is_maz(bytes)) {
+        return Ok((Format::Maz, Parsed::Grid(micromouse::read_maz(bytes, options)?)));
     }
     unsupported::check_bytes(bytes)?;
     let text = lines::decode(bytes)?;
+    if let Some((format, file)) = graph::read(&text, options)? {
+        return Ok((format, Parsed::Graph(file)));
+    }
     unsupported::check(&text)?;
-    let text = body::without_closing_fence(&text);
+    parse_grid(body::without_closing_fence(&text), options).map(|(format, layout)| (format, Parsed::Grid(layout)))
+}
+
+fn is_format(options: &ReadOptions, format: Format, looks_so: &dyn Fn() -> bool) -> bool {
+    options.format.map_or_else(looks_so, |given| given == format)
+}
+
+fn parse_grid(text: &str, options: &ReadOptions) -> Result<(Format, Layout), Error> {
+    let is = |format, looks_so: &dyn Fn() -> bool| is_format(options, format, looks_so);
     if is(Format::Literal, &|| literal::is_in(text)) {
         let (kind, sheet) = read_literal(text, options)?;
         return Ok((Format::Literal, Layout::of_sheet(sheet, kind, options)?));

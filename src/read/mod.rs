@@ -1,7 +1,8 @@
 //! From the bytes of a file to a [`Maze`].
 //!
 //! `detect` picks the reader for the format. A reader of text fills a `Sheet` with symbols, and a `Legend` says which of
-//! them are walls and marks. Every reader ends with a `Layout`, to which `ends` adds the start and the goals.
+//! them are walls and marks. Every reader of a grid ends with a `Layout`, to which `ends` adds the start and the goals.
+//! `graph` reads the files that have no cells.
 
 mod blank_map;
 mod body;
@@ -10,6 +11,7 @@ mod cells;
 mod detect;
 mod drawing;
 mod ends;
+mod graph;
 mod header;
 mod heading;
 mod inverse;
@@ -33,6 +35,7 @@ mod unsupported;
 use std::str::FromStr;
 
 use crate::{Cell, Error, Maze, Steps};
+use detect::Parsed;
 use layout::Layout;
 pub use options::{Cells, End, Format, ReadOptions};
 pub use scale::Scale;
@@ -81,7 +84,14 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Reading, Error> {
 /// As [`read`], for looking at a map in order to choose its ends. An error that concerns only those comes beside the
 /// reading, whose start and goal are then mere placeholders.
 pub fn read_walls(bytes: &[u8], options: &ReadOptions) -> Result<(Reading, Option<Error>), Error> {
-    let (format, Layout { mut maze, walls, marks, defaults, open_either_way, extras }) = detect::parse(bytes, options)?;
+    let (format, parsed) = detect::parse(bytes, options)?;
+    let Layout { mut maze, walls, marks, defaults, open_either_way, extras } = match parsed {
+        Parsed::Grid(layout) => layout,
+        Parsed::Graph(file) => {
+            let (maze, bad_ends) = file.with_ends(options);
+            return Ok((Reading { maze, format, walls: Vec::new(), open_either_way: None }, bad_ends));
+        }
+    };
     let bad_ends = ends::settle(&mut maze, marks, defaults, options).err();
     let mut maze = Maze::plain(maze);
     match extras {

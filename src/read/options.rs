@@ -37,6 +37,12 @@ pub enum Format {
     WebP,
     /// A PBM, PGM, PPM or PAM picture.
     Pnm,
+    /// A graph with the lines `p edge N M` and `e U V`, and perhaps `t S G` for the ends and `l N` for the greatest length.
+    Dimacs,
+    /// A graph with two names and perhaps a cost on each line. It is never detected.
+    Edges,
+    /// The same, but each step leads only from the first name to the second.
+    Arcs,
 }
 
 impl Format {
@@ -55,6 +61,9 @@ impl Format {
         Format::Bmp,
         Format::WebP,
         Format::Pnm,
+        Format::Dimacs,
+        Format::Edges,
+        Format::Arcs,
     ];
 
     /// The name that it is printed as and parsed from.
@@ -73,7 +82,15 @@ impl Format {
             Format::Bmp => "bmp",
             Format::WebP => "webp",
             Format::Pnm => "pnm",
+            Format::Dimacs => "dimacs",
+            Format::Edges => "edges",
+            Format::Arcs => "arcs",
         }
+    }
+
+    /// Whether it has vertices and edges, and no cells.
+    pub fn is_graph(self) -> bool {
+        matches!(self, Format::Dimacs | Format::Edges | Format::Arcs)
     }
 
     /// Whether it has pixels, whose wall is `dark` or `light`.
@@ -102,7 +119,7 @@ impl FromStr for Format {
 pub enum End {
     /// This cell.
     Cell(Cell),
-    /// Wherever the file has this symbol.
+    /// Wherever the file has this symbol, or the vertex of a graph that has this name.
     Symbol(String),
 }
 

@@ -15,6 +15,7 @@ use crate::{Cell, Error, Maze};
 /// # Ok::<(), ratmaze::Error>(())
 /// ```
 pub fn read_scenario(bytes: &[u8], maze: &Maze) -> Result<Vec<[Cell; 2]>, Error> {
+    maze.need_grid("has no rows and columns for the queries of a scenario")?;
     let text = lines::decode(bytes)?;
     let mut lines = Lines::new(&text).filter(|line| !line.text.trim().is_empty()).peekable();
     lines.peek().ok_or_else(|| Error::input("the input is empty"))?;

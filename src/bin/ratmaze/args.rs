@@ -8,7 +8,11 @@ use std::sync::LazyLock;
 use bytesize::ByteSize;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
-use ratmaze::{Cell, Cells, End, Engine, Format, Move, Moves, Options, ReadOptions, Rules, Scale, Steps, Wrap};
+use ratmaze::{
+    Cell, Cells, End, Engine, Error, Format, Maze, Move, Moves, Options, ReadOptions, Rules, Scale, Steps, Wrap,
+};
+
+use crate::failure::Failure;
 
 const READING: &str = "Reading the maze";
 
@@ -38,15 +42,15 @@ pub struct Query {
 
 #[derive(Args)]
 pub struct Input {
-    /// A number matrix, array literal, character map, wall drawing, Moving AI map, micromouse file or picture; - for standard input
+    /// A number matrix, array literal, character map, wall drawing, Moving AI map, micromouse file, picture or graph; - for standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub maze: PathBuf,
-    /// The start: ROW,COL from 0,0 at the top left, or its symbol [default: a mark, an entrance or the top left]
+    /// The start: ROW,COL from 0,0 at the top left, its symbol, or a vertex's name [default: a mark, an entrance or the top left]
     #[arg(long, value_name = "CELL", help_heading = READING, allow_negative_numbers = true)]
-    start: Option<End>,
-    /// A goal: ROW,COL or its symbol; may repeat [default: the marks, an entrance or the bottom right]
+    start: Option<String>,
+    /// A goal: ROW,COL, its symbol, or a vertex's name; may repeat [default: the marks, an entrance or the bottom right]
     #[arg(long = "goal", value_name = "CELL", help_heading = READING, allow_negative_numbers = true)]
-    goals: Vec<End>,
+    goals: Vec<String>,
     /// Comma-separated symbols that are walls; every other is then open [default: 0, # and blocks, or dark]
     #[arg(long = "wall", value_name = "SYMBOLS", help_heading = READING, value_delimiter = ',')]
     #[arg(allow_negative_numbers = true, value_parser = NonEmptyStringValueParser::new())]
@@ -54,13 +58,13 @@ pub struct Input {
     /// Pixels or characters to a cell, for a maze that is drawn enlarged
     #[arg(long, value_name = "N|HxW", help_heading = READING)]
     scale: Option<Scale>,
-    /// The format [default: detected from the content]
+    /// The format; edges and arcs are graphs with two names and perhaps a cost a line [default: detected, except for those two]
     #[arg(long, value_name = "NAME", help_heading = READING, value_parser = format_parser())]
     format: Option<Format>,
     #[command(flatten)]
     pub steps: StepArgs,
     #[command(flatten)]
-    rules: RuleArgs,
+    pub rules: RuleArgs,
 }
 
 #[derive(Args)]
@@ -112,8 +116,9 @@ impl StepArgs {
     }
 
     /// Whether a path's cost may be other than its length.
-    pub fn have_costs(&self) -> bool {
-        self.cells == Some(Cells::Costs)
+    pub fn have_costs(&self, maze: &Maze) -> bool {
+        maze.has_costs()
+            || self.cells == Some(Cells::Costs)
             || self.turn_cost.is_some()
             || matches!(self.moves, Some((Some(Moves::Octile), _)))
     }
@@ -121,22 +126,22 @@ impl StepArgs {
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
-struct RuleArgs {
+pub struct RuleArgs {
     /// Only paths of at least this many moves
     #[arg(long, value_name = "N")]
-    min_length: Option<usize>,
+    pub min_length: Option<usize>,
     /// Only paths of at most this many moves
     #[arg(long, value_name = "N")]
-    max_length: Option<usize>,
-    /// Only paths that visit every open cell
+    pub max_length: Option<usize>,
+    /// Only paths that visit every open cell or vertex
     #[arg(long)]
     cover: bool,
-    /// Only paths through this cell; may repeat
-    #[arg(long, value_name = "ROW,COL", allow_negative_numbers = true)]
-    via: Vec<Cell>,
+    /// Only paths through this cell: ROW,COL, or a vertex's name; may repeat
+    #[arg(long, value_name = "CELL", allow_negative_numbers = true)]
+    via: Vec<String>,
     /// Only the paths of least cost, which by default is the number of moves
     #[arg(long)]
-    shortest: bool,
+    pub shortest: bool,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
@@ -144,25 +149,37 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 }
 
 impl Input {
-    pub fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> Result<ReadOptions, Failure> {
+        // The name of a vertex may have a comma.
+        let end = |option, text: &String| match self.format {
+            Some(format) if format.is_graph() => Ok(End::Symbol(text.clone())),
+            _ => text.parse().map_err(|error| invalid(option, text, error)),
+        };
         let symbol = |portal: &Portal| if let Portal::Symbol(symbol) = portal { Some(symbol.clone()) } else { None };
-        ReadOptions {
+        Ok(ReadOptions {
             format: self.format,
             walls: self.walls.clone(),
             scale: self.scale,
-            start: self.start.clone(),
-            goals: self.goals.clone(),
+            start: self.start.as_ref().map(|start| end("--start", start)).transpose()?,
+            goals: self.goals.iter().map(|goal| end("--goal", goal)).collect::<Result<_, _>>()?,
             cells: self.steps.cells,
             portals: self.steps.portals.iter().filter_map(symbol).collect(),
-        }
+        })
     }
 
-    pub fn rules(&self) -> Rules {
+    /// It takes the maze to tell what `--via` names.
+    pub fn rules(&self, maze: &Maze) -> Result<Rules, Failure> {
         let letters = self.steps.moves.as_ref().and_then(|moves| moves.1.clone());
         let RuleArgs { min_length, max_length, cover, ref via, shortest } = self.rules;
         let moves = letters.unwrap_or_else(|| Rules::default().moves);
-        Rules { min_length: min_length.unwrap_or(0), max_length, cover, via: via.clone(), moves, shortest }
+        let cell = |name: &String| maze.cell_named(name).map_err(|error| invalid("--via", name, error));
+        let via = via.iter().map(cell).collect::<Result<_, _>>()?;
+        Ok(Rules { min_length: min_length.unwrap_or(0), max_length, cover, via, moves, shortest })
     }
+}
+
+fn invalid(option: &str, value: &str, error: Error) -> Failure {
+    Failure::Usage(format!("invalid value '{value}' for '{option}': {error}"))
 }
 
 #[derive(Args)]

@@ -7,7 +7,7 @@ use crate::args::Query;
 use crate::commands::{count, draw, estimate, find, generate, list, merge, sample};
 use crate::examples;
 
-/// Counts, lists and finds the paths through a grid maze, exactly.
+/// Counts, lists and finds the paths through a grid maze or a graph, exactly.
 #[derive(Parser)]
 #[command(version, max_term_width = 120, after_help = examples::PROGRAM)]
 pub struct Cli {
@@ -20,7 +20,7 @@ pub enum Command {
     /// Print the exact number of paths from the start to a goal
     #[command(after_help = examples::COUNT)]
     Count(count::Request),
-    /// Print every path as its moves, one a line, in D, L, R, U order
+    /// Print every path as its moves, one a line, in D, L, R, U order; in a graph, as its vertices
     #[command(after_help = examples::LIST, mut_arg("json", json_lines))]
     List(list::Request),
     /// Print the first path in D, L, R, U order

@@ -1,15 +1,19 @@
 //! How a maze was read, in words.
 
-use ratmaze::{Maze, Reading};
+use ratmaze::{Format, Maze, Reading};
 
-pub fn reading_line(Reading { maze, format, walls, .. }: &Reading) -> String {
+pub fn reading_line(reading @ Reading { maze, format, walls, .. }: &Reading) -> String {
     const GOALS_SHOWN: usize = 4;
-    let (height, width, start) = (maze.height(), maze.width(), maze.start());
-    format!(
-        "{format}, {height} x {width}, wall {}, start {start}, goal {}",
-        wall_list(walls),
-        goal_list(maze, GOALS_SHOWN)
-    )
+    let shape = match edge_count(reading) {
+        Some((kind, count)) => format!("{} vertices, {count} {kind}", maze.open_cells()),
+        None => format!("{} x {}, wall {}", maze.height(), maze.width(), wall_list(walls)),
+    };
+    format!("{format}, {shape}, start {}, goal {}", maze.name(maze.start()), goal_list(maze, GOALS_SHOWN))
+}
+
+/// For a graph, what its steps are called and how many it has.
+pub fn edge_count(Reading { maze, format, .. }: &Reading) -> Option<(&'static str, usize)> {
+    maze.arcs().map(|arcs| if *format == Format::Arcs { ("arcs", arcs) } else { ("edges", arcs / 2) })
 }
 
 pub fn wall_list(walls: &[String]) -> String {
@@ -17,6 +21,6 @@ pub fn wall_list(walls: &[String]) -> String {
 }
 
 pub fn goal_list(maze: &Maze, most: usize) -> String {
-    let shown = maze.goals().take(most).map(|goal| goal.to_string()).collect::<Vec<_>>().join(" ");
+    let shown = maze.goals().take(most).map(|goal| maze.name(goal)).collect::<Vec<_>>().join(" ");
     if maze.goals().len() > most { format!("{shown} and {} more", maze.goals().len() - most) } else { shown }
 }

@@ -12,6 +12,7 @@ pub const COUNT: &str = "Examples:
   echo '[[1,1],[1,1]]' | ratmaze count -
   ratmaze count maze.txt --start 0,2 --goal 4,4 --max-length 80
   ratmaze count maze.txt --moves king --shortest
+  printf 'a b\\nb c\\na c' | ratmaze count - --format edges --start a --goal c  # a graph
   ratmaze count maze.txt --memory 2GB --checkpoint saves  # run it again to resume";
 
 pub const LIST: &str = "Examples:
@@ -28,7 +29,8 @@ pub const SHORTEST: &str = "Examples:
   ratmaze shortest maze.txt
   ratmaze shortest maze.txt --goal 4,4 --goal 10,0  # to the nearer goal
   ratmaze shortest maze.txt --moves octile --json   # with diagonals, and its cost
-  printf '1 9 1\\n1 1 1' | ratmaze shortest - --cells costs --turn-cost 2";
+  printf '1 9 1\\n1 1 1' | ratmaze shortest - --cells costs --turn-cost 2
+  printf 'a b 1\\nb c 2.5\\na c 4' | ratmaze shortest - --format arcs --start a --goal c";
 
 pub const LONGEST: &str = "Examples:
   ratmaze longest maze.txt

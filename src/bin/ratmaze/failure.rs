@@ -24,6 +24,8 @@ pub enum Failure {
     Read(String, Error),
     /// The same, but it can be read with each of these kinds of cells.
     Cells(String, Error, Vec<Cells>),
+    /// The same, but it can be read as a list of edges.
+    Edges(String, Error),
     /// A path was asked for, and this is why there is none.
     NoPath(String),
     Work(Error),
@@ -65,6 +67,12 @@ impl fmt::Display for Failure {
             Failure::Open(name, error) => write!(f, "cannot read {name}: {error}"),
             Failure::Read(name, error @ Error::UnknownEnd { .. }) => {
                 write!(f, "{name}: {error}; name the cells with --start ROW,COL and --goal ROW,COL")
+            }
+            Failure::Read(name, error @ Error::GraphWithoutEnds) => {
+                write!(f, "{name}: {error}; name them with --start NAME and --goal NAME")
+            }
+            Failure::Edges(name, error) => {
+                write!(f, "{name}: {error}; if each line is an edge, give --format edges, or arcs for one-way steps")
             }
             Failure::Read(name, error @ Error::UnknownSymbol { .. }) => {
                 write!(f, "{name}: {error}; if it is no typo, name the walls with --wall SYMBOLS, and all else is open")

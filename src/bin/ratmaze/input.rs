@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use ratmaze::{Cells, Error, Moves, Reading};
+use ratmaze::{Cells, Error, Format, Moves, ReadOptions, Reading};
 
 use crate::args::Query;
 use crate::failure::Failure;
@@ -31,12 +31,15 @@ pub fn load_walls(query: &Query) -> Result<(Reading, Option<Failure>), Failure> 
 /// The same, with `usual` as the moves unless the arguments name a kind.
 pub fn load_with_moves(Query { input, work, .. }: &Query, usual: Moves) -> Result<(Reading, Option<Failure>), Failure> {
     allocator::set_limit(work.memory_limit());
-    let (rules, options) = (input.rules(), input.options());
-    if rules.max_length.is_some_and(|most| rules.min_length > most) {
+    let (rules, options) = (&input.rules, input.options()?);
+    if rules.max_length.is_some_and(|most| rules.min_length > Some(most)) {
         return Err(Failure::Usage("--min-length is greater than --max-length".to_owned()));
     }
     let (name, bytes) = read(&input.maze)?;
     let failure = |error| {
+        if is_edge_list(&bytes, &options) {
+            return Failure::Edges(name.clone(), error);
+        }
         let may_be_cells = matches!(error, Error::UnknownSymbol { .. } | Error::Input { .. } | Error::TooLarge { .. });
         let fitting =
             if may_be_cells && options.cells.is_none() { Cells::fitting(&bytes, &options) } else { Vec::new() };
@@ -47,16 +50,23 @@ pub fn load_with_moves(Query { input, work, .. }: &Query, usual: Moves) -> Resul
         }
     };
     let (mut reading, bad_ends) = ratmaze::read_walls(&bytes, &options).map_err(failure)?;
+    let usual = if reading.maze.is_graph() { Moves::default() } else { usual };
     reading.maze.set_steps(&input.steps.steps(reading.maze.steps(), usual))?;
-    reading.maze.set_rules(&rules)?;
+    reading.maze.set_rules(&input.rules(&reading.maze)?)?;
     if io::stderr().is_terminal() && bad_ends.is_none() {
         output::tell(describe::reading_line(&reading));
     }
     Ok((reading, bad_ends.map(|error| Failure::Read(name, error))))
 }
 
+/// Whether a file whose format is not given can be read as edges, with the ends that the options name.
+fn is_edge_list(bytes: &[u8], options: &ReadOptions) -> bool {
+    let as_edges = ReadOptions { format: Some(Format::Edges), ..options.clone() };
+    options.format.is_none() && options.start.is_some() && ratmaze::read(bytes, &as_edges).is_ok()
+}
+
 fn refuse_idle_turn_cost(Query { input, .. }: &Query) -> Result<(), Failure> {
-    if input.steps.turn_cost.is_some() && !input.rules().shortest {
+    if input.steps.turn_cost.is_some() && !input.rules.shortest {
         return Err(Failure::Usage(
             "--turn-cost applies only to shortest, --shortest and list --shortest-first".to_owned(),
         ));

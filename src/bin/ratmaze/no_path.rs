@@ -11,7 +11,7 @@ pub fn explain(reason: NoPath, reading: &Reading) -> String {
         let wall = if reading.format.is_picture() { "light" } else { "1" };
         format!("{reason}; there is a path if {wall} is the wall, which --wall {wall} says")
     } else {
-        reason.to_string()
+        reason.in_words(&reading.maze)
     }
 }
 

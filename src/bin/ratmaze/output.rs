@@ -10,19 +10,20 @@ use crate::failure::Failure;
 /// Prints lines of paths as they are, or as JSON, until a write fails.
 pub struct PathPrinter<'a> {
     json: Option<Vec<u8>>,
-    /// The maze, if the JSON is to have each path's cost.
-    costs_in: Option<&'a Maze>,
+    maze: &'a Maze,
+    /// Whether the JSON is to have each path's cost.
+    with_cost: bool,
     /// That of the latest write. `None` if there was nothing to print.
     pub outcome: Option<Result<(), Failure>>,
 }
 
 impl<'a> PathPrinter<'a> {
-    pub fn new(json: bool, costs_in: Option<&'a Maze>) -> PathPrinter<'a> {
-        PathPrinter { json: json.then(Vec::new), costs_in, outcome: None }
+    pub fn new(json: bool, maze: &'a Maze, with_cost: bool) -> PathPrinter<'a> {
+        PathPrinter { json: json.then(Vec::new), maze, with_cost, outcome: None }
     }
 
     pub fn print_path(&mut self, path: Path) -> ControlFlow<()> {
-        self.print(format!("{path}\n").as_bytes())
+        self.print((self.maze.path_text(&path) + "\n").as_bytes())
     }
 
     pub fn print(&mut self, lines: &[u8]) -> ControlFlow<()> {
@@ -31,7 +32,9 @@ impl<'a> PathPrinter<'a> {
             Some(json) => {
                 json.clear();
                 let mut paths = lines.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-                paths.try_for_each(|path| push_path_json(json, path, self.costs_in)).and_then(|()| write(json))
+                paths
+                    .try_for_each(|path| push_path_json(json, path, self.maze, self.with_cost))
+                    .and_then(|()| write(json))
             }
         };
         match self.outcome.insert(outcome) {
@@ -41,11 +44,19 @@ impl<'a> PathPrinter<'a> {
     }
 }
 
-/// Appends a path's object. Its text needs no escapes, and a listing has no time for a serialiser.
-fn push_path_json(out: &mut Vec<u8>, text: &[u8], costs_in: Option<&Maze>) -> Result<(), Failure> {
+/// Appends a path's object. A listing has no time for a serialiser, and only the names in a graph need escapes.
+fn push_path_json(out: &mut Vec<u8>, text: &[u8], maze: &Maze, with_cost: bool) -> Result<(), Failure> {
     out.push(b'{');
-    if let Some(maze) = costs_in {
-        write!(out, r#""cost":{},"#, maze.cost(&String::from_utf8_lossy(text).parse()?)?).map_err(Failure::Write)?;
+    if with_cost {
+        let cost = maze.cost(&maze.parse_path(&String::from_utf8_lossy(text))?)?;
+        write!(out, r#""cost":{cost},"#).map_err(Failure::Write)?;
+    }
+    if maze.is_graph() {
+        let length = text.iter().filter(|&&byte| byte == b' ').count();
+        write!(out, r#""length":{length},"path":"#).map_err(Failure::Write)?;
+        serde_json::to_writer(&mut *out, &String::from_utf8_lossy(text)).map_err(|it| Failure::Write(it.into()))?;
+        out.extend_from_slice(b"}\n");
+        return Ok(());
     }
     // Each step is a letter or begins with a bracket, which comes next after the letters.
     let length = text.iter().filter(|byte| (b'A'..=b'[').contains(byte)).count();

@@ -33,13 +33,17 @@ pub struct Request {
 }
 
 pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failure> {
-    if !heat && path.is_none() && query.input.rules() != Rules::default() {
-        return Err(Failure::Usage("rules apply to --heat or --path, and neither is given".to_owned()));
-    } else if let Some(target) = output {
+    if let Some(target) = output {
         target.check(&query.input.maze)?;
     }
     let path = path.as_deref().map(|moves| read_path(moves, &query.input.maze)).transpose()?;
     let (reading, bad_ends) = load_walls(query)?;
+    if reading.maze.is_graph() {
+        return Err(Failure::Usage("draw needs a grid, and this is a graph; info describes it".to_owned()));
+    } else if !heat && path.is_none() && query.input.rules(&reading.maze)? != Rules::default() {
+        return Err(Failure::Usage("rules apply to --heat or --path, and neither is given".to_owned()));
+    }
+    let path = path.map(|moves| moves.parse()).transpose()?;
     let mut picture = Picture::new(&reading.maze);
     match bad_ends {
         Some(failure) if *heat || path.is_some() => return Err(failure),
@@ -51,7 +55,7 @@ pub fn run(Request { query, path, heat, output }: &Request) -> Result<(), Failur
     }
     if let Some(path) = &path {
         picture = picture.with_path(path)?;
-        if query.input.rules().shortest {
+        if query.input.rules.shortest {
             refuse_unless_cheapest(&reading.maze, path, query)?;
         }
     }
@@ -80,15 +84,15 @@ fn refuse_unless_cheapest(maze: &Maze, path: &ratmaze::Path, query: &Query) -> R
     Err(Failure::Usage("the path breaks the rules, as it is not one of the shortest".to_owned()))
 }
 
-fn read_path(moves: &str, maze: &Path) -> Result<ratmaze::Path, Failure> {
+fn read_path(moves: &str, maze: &Path) -> Result<String, Failure> {
     if moves != "-" {
-        return Ok(moves.parse()?);
+        return Ok(moves.to_owned());
     } else if maze == "-" {
         return Err(Failure::Usage("the maze and --path cannot both come from standard input".to_owned()));
     }
     let moves = io::read_to_string(io::stdin()).map_err(|error| Failure::Open("standard input".to_owned(), error))?;
     // Even the empty path is a line, so the command that should have written one has failed.
-    if moves.is_empty() { Err(Failure::Usage("standard input holds no path".to_owned())) } else { Ok(moves.parse()?) }
+    if moves.is_empty() { Err(Failure::Usage("standard input holds no path".to_owned())) } else { Ok(moves) }
 }
 
 fn heat_json(shares: &[f64], width: usize) -> String {

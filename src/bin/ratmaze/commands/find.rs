@@ -24,7 +24,12 @@ pub struct ShortestRequest {
 
 pub fn first(query: &Query) -> Result<(), Failure> {
     let reading = load(query)?;
-    print(ratmaze::first(&reading.maze, &query.work.options())?, &reading, query, query.input.steps.have_costs())
+    print(
+        ratmaze::first(&reading.maze, &query.work.options())?,
+        &reading,
+        query,
+        query.input.steps.have_costs(&reading.maze),
+    )
 }
 
 pub fn shortest(ShortestRequest { scenario, query }: &ShortestRequest) -> Result<(), Failure> {
@@ -42,7 +47,7 @@ pub fn longest(query: &Query) -> Result<(), Failure> {
 }
 
 fn print(path: Option<Path>, reading: &Reading, query: &Query, with_cost: bool) -> Result<(), Failure> {
-    let mut printer = PathPrinter::new(query.json, with_cost.then_some(&reading.maze));
+    let mut printer = PathPrinter::new(query.json, &reading.maze, with_cost);
     let _ = path.map(|path| printer.print_path(path));
     printer.outcome.unwrap_or_else(|| Err(no_path(reading)))
 }

@@ -1,10 +1,10 @@
 //! The `info` command.
 
 use ratmaze::{Cell, Info, Options, Reading};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::args::Query;
-use crate::describe::{goal_list, wall_list};
+use crate::describe::{edge_count, goal_list, wall_list};
 use crate::failure::Failure;
 use crate::input::load_walls;
 use crate::no_path::explain;
@@ -21,7 +21,7 @@ pub fn run(query: &Query) -> Result<(), Failure> {
 
 fn to_json(reading: &Reading, info: Option<&Info>) -> String {
     let Reading { maze, format, walls, .. } = reading;
-    let pair = |cell: Cell| [cell.row, cell.col];
+    let place = |cell: Cell| if maze.is_graph() { json!(maze.name(cell)) } else { json!([cell.row, cell.col]) };
     let forecast = info.and_then(|info| info.forecast).map(|cost| {
         json!({
             "width": cost.width,
@@ -33,40 +33,56 @@ fn to_json(reading: &Reading, info: Option<&Info>) -> String {
             "provisional": cost.provisional,
         })
     });
-    json!({
+    let mut object = json!({
         "format": format.to_string(),
-        "walls": walls,
-        "height": maze.height(),
-        "width": maze.width(),
-        "start": info.map(|_| pair(maze.start())),
-        "goals": info.map(|_| maze.goals().map(pair).collect::<Vec<_>>()),
-        "open_cells": maze.open_cells(),
-        "kept_cells": info.map(|info| info.kept_cells),
+        "start": info.map(|_| place(maze.start())),
+        "goals": info.map(|_| maze.goals().map(place).collect::<Vec<_>>()),
         "no_path": info.and_then(|info| info.no_path).map(|reason| explain(reason, reading)),
         "engine": info.and_then(|info| info.method).map(|method| method.to_string()),
         "forecast": forecast,
         "memory_limit": info.map(|info| info.memory_limit),
         "useful_shards": info.map(|info| info.useful_shards),
-    })
-    .to_string()
+    });
+    let kept = info.map(|info| info.kept_cells);
+    let shape = match edge_count(reading) {
+        Some((kind, count)) => {
+            json!({ "vertices": maze.open_cells(), kind: count, "kept_vertices": kept, "max_length": maze.max_length() })
+        }
+        None => json!({
+            "walls": walls,
+            "height": maze.height(),
+            "width": maze.width(),
+            "open_cells": maze.open_cells(),
+            "kept_cells": kept,
+        }),
+    };
+    if let (Value::Object(object), Value::Object(shape)) = (&mut object, shape) {
+        object.extend(shape);
+    }
+    object.to_string()
 }
 
 fn to_text(reading: &Reading, info: Option<&Info>) -> String {
     let Reading { maze, format, walls, .. } = reading;
-    let mut rows = vec![
-        ("format", format.to_string()),
-        ("wall", wall_list(walls)),
-        ("size", format!("{} x {}", maze.height(), maze.width())),
-    ];
-    rows.extend(info.iter().flat_map(|_| [("start", maze.start().to_string()), ("goal", goal_list(maze, usize::MAX))]));
-    rows.push(("open cells", maze.open_cells().to_string()));
+    let mut rows = vec![("format", format.to_string())];
+    rows.extend(match edge_count(reading) {
+        Some((kind, count)) => [("vertices", maze.open_cells().to_string()), (kind, count.to_string())],
+        None => [("wall", wall_list(walls)), ("size", format!("{} x {}", maze.height(), maze.width()))],
+    });
+    rows.extend(info.iter().flat_map(|_| [("start", maze.name(maze.start())), ("goal", goal_list(maze, usize::MAX))]));
+    if maze.is_graph() {
+        rows.extend(maze.max_length().map(|most| ("max length", most.to_string())));
+    } else {
+        rows.push(("open cells", maze.open_cells().to_string()));
+    }
     rows.extend(info.map(|info| count_rows(reading, info)).unwrap_or_default());
     rows.iter().map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
 }
 
 /// What a count would do.
 fn count_rows(reading: &Reading, info: &Info) -> Vec<(&'static str, String)> {
-    let mut rows = vec![("kept cells", info.kept_cells.to_string())];
+    let kept = if reading.maze.is_graph() { "kept" } else { "kept cells" };
+    let mut rows = vec![(kept, info.kept_cells.to_string())];
     rows.extend(info.no_path.map(|reason| ("no path", explain(reason, reading))));
     rows.extend(info.method.map(|method| ("engine", method.to_string())));
     if let Some(cost) = info.forecast {

@@ -28,7 +28,7 @@ pub fn run(Request { limit, skip, shortest_first, query }: Request) -> Result<()
     let span = Span { skip, limit };
     let reading = if shortest_first { load_for_cheapest(&query) } else { load(&query) }?;
     output::exit_when_unread();
-    let mut printer = PathPrinter::new(query.json, query.input.steps.have_costs().then_some(&reading.maze));
+    let mut printer = PathPrinter::new(query.json, &reading.maze, query.input.steps.have_costs(&reading.maze));
     let options = query.work.options();
     let list = if shortest_first { ratmaze::list_shortest_first } else { ratmaze::list };
     list(&reading.maze, &options, &span, |lines: &[u8]| printer.print(lines))?;

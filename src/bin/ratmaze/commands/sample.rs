@@ -23,8 +23,8 @@ pub struct Request {
 pub fn run(Request { count, seed, query }: &Request) -> Result<(), Failure> {
     let reading = load(query)?;
     output::exit_when_unread();
-    let costs_in = query.input.steps.have_costs().then_some(&reading.maze);
-    let (mut printer, options) = (PathPrinter::new(query.json, costs_in), query.work.options());
+    let with_cost = query.input.steps.have_costs(&reading.maze);
+    let (mut printer, options) = (PathPrinter::new(query.json, &reading.maze, with_cost), query.work.options());
     progress::show_during(&options.monitor, || {
         ratmaze::sample(&reading.maze, &options, *count, seed.get(), |path| printer.print_path(path))
     })?;

@@ -21,7 +21,7 @@ pub fn run(file: &Path, query: &Query) -> Result<(), Failure> {
     for (&[start, goal], number) in queries.iter().zip(1usize..) {
         maze.set_start(start)?;
         maze.set_goals([goal])?;
-        let mut printer = PathPrinter::new(query.json, Some(&maze));
+        let mut printer = PathPrinter::new(query.json, &maze, true);
         let _ = ratmaze::shortest(&maze, &options)?.map(|path| printer.print_path(path));
         printer.outcome.unwrap_or_else(|| {
             unanswered.push(number);

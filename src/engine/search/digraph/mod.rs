@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::board::{Branches, Searchable, Task};
 use super::large_board::LargeBoard;
-use crate::graph::digraph::EdgeRange;
+use crate::graph::digraph::{Edge, EdgeRange};
+use crate::graph::names::Names;
 use crate::graph::path::letter;
 use crate::graph::{Digraph, Graph};
 use crate::{Error, Options, Step};
@@ -17,6 +18,8 @@ use masks::MaskBoard;
 
 /// The most that one walk takes for each vertex, which may all be on its path.
 const WALK_BYTES: f64 = 40.0;
+/// The copies of a path's text that a walk and its listing may hold at once.
+const TEXT_COPIES: f64 = 6.0;
 /// A longer list of edges is not looked through for the way back.
 const MOST_SCANNED: usize = 16;
 
@@ -35,7 +38,8 @@ impl Searchable for Digraph {
     fn walk_bytes(&self) -> f64 {
         // Under rules: what its path leaves, and the two graphs that pruning makes of that.
         let for_rules = if self.has_rules() { 3.0 * self.bytes() + bounds_bytes(self) } else { 0.0 };
-        self.bytes() + WALK_BYTES * self.vertices() as f64 + for_rules
+        let for_names = TEXT_COPIES * self.names.as_ref().map_or(0, |names| names.text_bytes()) as f64;
+        self.bytes() + WALK_BYTES * self.vertices() as f64 + for_rules + for_names
     }
 
     fn forks(&self) -> usize {
@@ -76,9 +80,12 @@ impl Searchable for Digraph {
 
     const HAS_ONLY_LETTERS: bool = false;
 
-    /// As a [`Step`] displays, but several times as fast.
+    /// As [`Maze::path_text`](crate::Maze::path_text) does, but several times as fast.
     #[inline]
     fn push_text(&self, edges: &[u32], text: &mut Vec<u8>) {
+        if let Some(names) = &self.names {
+            return edges.iter().for_each(|&edge| push_names(self, names, self.edge(edge), text));
+        }
         for &edge in edges {
             match self.step(edge) {
                 Step::Move(step) => text.push(letter(step)),
@@ -117,6 +124,19 @@ impl Searchable for Digraph {
     fn save_edge(&self, edge: u32, bytes: &mut Vec<u8>) {
         bytes.extend(step_number(self, edge).to_le_bytes());
     }
+}
+
+/// The name of the vertex that `edge` leads to. Only a path's first edge leaves the start, so that brings its name too.
+#[inline]
+fn push_names(maze: &Digraph, names: &Names, edge: Edge, text: &mut Vec<u8>) {
+    let push = |vertex: u32, text: &mut Vec<u8>| {
+        names.with_name(maze.cell(vertex as usize), |name| text.extend_from_slice(name.as_bytes()))
+    };
+    if edge.from as usize == maze.start {
+        push(edge.from, text);
+    }
+    text.push(b' ');
+    push(edge.to, text);
 }
 
 /// From 1, in path order: the four letters, and then the cells.

@@ -80,9 +80,9 @@ fn line_length(text: &[u8]) -> Option<u8> {
     // Eight bytes at a time. Most lines are too short to repay the call of a vectorised search.
     let (words, rest) = text[..text.len().min(u8::MAX.into())].as_chunks::<8>();
     for (word, first) in words.iter().zip((0..).step_by(8)) {
-        // Of the bytes of a path, only the newline has neither of these two bits.
-        let bits = u64::from_le_bytes(*word);
-        let newlines = !(bits | bits >> 1) & u64::from_le_bytes([1 << 5; 8]);
+        // Each newline becomes 0, and the first 0 is the first byte whose top bit a subtraction of 1 turns on.
+        let bits = u64::from_le_bytes(*word) ^ u64::from_le_bytes([b'\n'; 8]);
+        let newlines = bits.wrapping_sub(u64::from_le_bytes([1; 8])) & !bits & u64::from_le_bytes([1 << 7; 8]);
         if newlines != 0 {
             return Some((first + newlines.trailing_zeros() / 8 + 1) as u8);
         }

@@ -76,7 +76,7 @@ impl<'a, G: Searchable> Workers<'a, G> {
     }
 
     fn visit(&self, visitor: Visitor, lines: &Lines) {
-        let text = str::from_utf8(lines.text()).expect("paths are ASCII");
+        let text = str::from_utf8(lines.text()).expect("paths are text");
         if text.split_terminator('\n').any(|path| self.is_stopped() || visitor(path).is_break()) {
             self.stopped.store(true, Relaxed);
         }
