@@ -17,8 +17,8 @@ use crate::{Cell, Error, Move, Moves, Steps};
 
 /// A rectangular maze with a start and one or more goals. A wall fills a cell or lies between two.
 ///
-/// A [graph](crate::GraphBuilder) is a maze too: one row of cells, whose only steps are its edges. What sets walls, steps
-/// or the values of cells fails for it.
+/// A [graph](crate::GraphBuilder) is a maze too: one row of cells, whose only steps are its edges. What sets walls,
+/// steps or the values of cells fails for it.
 ///
 /// ```
 /// use ratmaze::{Cell, Maze, Move};

@@ -1,8 +1,8 @@
 //! From the bytes of a file to a [`Maze`].
 //!
-//! `detect` picks the reader for the format. A reader of text fills a `Sheet` with symbols, and a `Legend` says which of
-//! them are walls and marks. Every reader of a grid ends with a `Layout`, to which `ends` adds the start and the goals.
-//! `graph` reads the files that have no cells.
+//! `detect` picks the reader for the format. A reader of text fills a `Sheet` with symbols, and a `Legend` says which
+//! of them are walls and marks. Every reader of a grid ends with a `Layout`, to which `ends` adds the start and the
+//! goals. `graph` reads the files that have no cells.
 
 mod blank_map;
 mod body;
@@ -66,7 +66,7 @@ impl Reading {
     }
 }
 
-/// Reads a maze in any [`Format`] from the bytes of a file, in linear time.
+/// Reads a maze in any [`Format`] from the bytes of a file. It takes linear time, but for sorting a graph's edges.
 ///
 /// ```
 /// use ratmaze::{Cell, Format, ReadOptions};

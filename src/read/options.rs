@@ -37,7 +37,8 @@ pub enum Format {
     WebP,
     /// A PBM, PGM, PPM or PAM picture.
     Pnm,
-    /// A graph with the lines `p edge N M` and `e U V`, and perhaps `t S G` for the ends and `l N` for the greatest length.
+    /// A graph with the lines `p edge N M` and `e U V`, and perhaps `t S G` for the ends and `l N` for the greatest
+    /// length.
     Dimacs,
     /// A graph with two names and perhaps a cost on each line. It is never detected.
     Edges,

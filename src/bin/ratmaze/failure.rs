@@ -24,8 +24,8 @@ pub enum Failure {
     Read(String, Error),
     /// The same, but it can be read with each of these kinds of cells.
     Cells(String, Error, Vec<Cells>),
-    /// The same, but it can be read as a list of edges.
-    Edges(String, Error),
+    /// One of those two, but the input can be read as a list of edges.
+    Edges(Box<Failure>),
     /// A path was asked for, and this is why there is none.
     NoPath(String),
     Work(Error),
@@ -71,8 +71,8 @@ impl fmt::Display for Failure {
             Failure::Read(name, error @ Error::GraphWithoutEnds) => {
                 write!(f, "{name}: {error}; name them with --start NAME and --goal NAME")
             }
-            Failure::Edges(name, error) => {
-                write!(f, "{name}: {error}; if each line is an edge, give --format edges, or arcs for one-way steps")
+            Failure::Edges(failure) => {
+                write!(f, "{failure}; if each line is an edge, give --format edges, or arcs for one-way steps")
             }
             Failure::Read(name, error @ Error::UnknownSymbol { .. }) => {
                 write!(f, "{name}: {error}; if it is no typo, name the walls with --wall SYMBOLS, and all else is open")

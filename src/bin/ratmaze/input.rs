@@ -37,17 +37,15 @@ pub fn load_with_moves(Query { input, work, .. }: &Query, usual: Moves) -> Resul
     }
     let (name, bytes) = read(&input.maze)?;
     let failure = |error| {
-        if is_edge_list(&bytes, &options) {
-            return Failure::Edges(name.clone(), error);
-        }
         let may_be_cells = matches!(error, Error::UnknownSymbol { .. } | Error::Input { .. } | Error::TooLarge { .. });
         let fitting =
             if may_be_cells && options.cells.is_none() { Cells::fitting(&bytes, &options) } else { Vec::new() };
-        if fitting.is_empty() {
+        let failure = if fitting.is_empty() {
             Failure::Read(name.clone(), error)
         } else {
             Failure::Cells(name.clone(), error, fitting)
-        }
+        };
+        if is_edge_list(&bytes, &options) { Failure::Edges(failure.into()) } else { failure }
     };
     let (mut reading, bad_ends) = ratmaze::read_walls(&bytes, &options).map_err(failure)?;
     let usual = if reading.maze.is_graph() { Moves::default() } else { usual };

@@ -45,9 +45,12 @@ fn to_json(reading: &Reading, info: Option<&Info>) -> String {
     });
     let kept = info.map(|info| info.kept_cells);
     let shape = match edge_count(reading) {
-        Some((kind, count)) => {
-            json!({ "vertices": maze.open_cells(), kind: count, "kept_vertices": kept, "max_length": maze.max_length() })
-        }
+        Some((kind, count)) => json!({
+            "vertices": maze.open_cells(),
+            kind: count,
+            "kept_vertices": kept,
+            "max_length": maze.max_length(),
+        }),
         None => json!({
             "walls": walls,
             "height": maze.height(),
