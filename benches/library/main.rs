@@ -3,6 +3,7 @@
 mod asking;
 mod counting;
 mod finding;
+mod graphs;
 mod harness;
 mod listing;
 mod mazes;
@@ -42,6 +43,7 @@ fn main() {
         finding::shortest,
         stepping::cheapest,
         stepping::king,
+        graphs::list,
     ] {
         bench(&mut criterion);
     }

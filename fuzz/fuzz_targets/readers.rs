@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use png::{BitDepth, ColorType};
-use ratmaze::{Cell, Cells, End, Error, Format, Maze, Move, ReadOptions, Scale};
+use ratmaze::{Cell, Cells, End, Error, Format, Maze, Move, Options, ReadOptions, Scale};
 use ratmaze_fuzz::grids::to_maze;
 use ratmaze_fuzz::oracle::{Grid, Place};
 use ratmaze_fuzz::render::{self, Pen};
@@ -39,11 +39,35 @@ fuzz_target!(|bytes: &[u8]| {
         _ => {}
     }
     check_typo(&grid, choices.below(width), choices.pick(&["l", "O", "7", "x", "?", "", "11", "#N/A", "nan"]));
-    for damage in damage {
+    for damage in &damage {
+        damage.apply(&mut file);
+        check_any_file(&file, &options);
+    }
+
+    let (mut file, options) = graph_file(&mut choices);
+    assert!(read(&file, &options).is_ok(), "a graph was refused");
+    for damage in &damage {
         damage.apply(&mut file);
         check_any_file(&file, &options);
     }
 });
+
+/// A few edges in one of the formats for graphs, and the options that read them.
+fn graph_file(choices: &mut Choices) -> (Vec<u8>, ReadOptions) {
+    let format = choices.pick(&[Format::Dimacs, Format::Edges, Format::Arcs]);
+    let (mut text, kind, gap) = match format {
+        Format::Dimacs => ("c a graph\np edge 6 1\nl 4\nt 1 2\n".to_owned(), "e ", " "),
+        _ => ("# a graph\n".to_owned(), "", choices.pick(&[" ", "\t", ",", ", "])),
+    };
+    let others: Vec<_> = (0..choices.below(8)).map(|_| (1 + choices.below(6), 1 + choices.below(6))).collect();
+    for (from, to) in [(1, 2)].into_iter().chain(others) {
+        // An edge that repeats must have the same cost, whichever way round it is.
+        text += &format!("{kind}{from}{gap}{to}{gap}{}.5\n", from * to);
+    }
+    let [start, goal] = ["1", "2"].map(|name| (format != Format::Dimacs).then(|| End::Symbol(name.into())));
+    let format = Some(format).filter(|&format| format != Format::Dimacs);
+    (text.into_bytes(), ReadOptions { format, start, goals: goal.into_iter().collect(), ..ReadOptions::default() })
+}
 
 fn choose_options(choices: &mut Choices) -> ReadOptions {
     let mut symbol = || {
@@ -80,7 +104,14 @@ fn check_any_file(file: &[u8], options: &ReadOptions) {
     {
         check_respellings(text, options, &outcome);
     }
-    if let Ok((maze, format)) = outcome
+    if let Ok((maze, _)) = &outcome
+        && maze.is_graph()
+    {
+        if let Some(path) = ratmaze::first(maze, &Options::default()).unwrap() {
+            assert!(maze.cost(&path).is_ok(), "the first path can be walked");
+            assert_eq!(maze.parse_path(&maze.path_text(&path)), Ok(path), "a path read back from its names");
+        }
+    } else if let Ok((maze, format)) = outcome
         && options.cells.is_none()
         && options.portals.is_empty()
         && maze.height() * maze.width() <= MOST_CELLS_REWRITTEN
@@ -311,8 +342,8 @@ impl Damage {
         Damage { offset, removed, inserted }
     }
 
-    fn apply(self, text: &mut Vec<u8>) {
+    fn apply(&self, text: &mut Vec<u8>) {
         let from = self.offset % (text.len() + 1);
-        text.splice(from..from.saturating_add(self.removed).min(text.len()), self.inserted);
+        text.splice(from..from.saturating_add(self.removed).min(text.len()), self.inserted.iter().copied());
     }
 }

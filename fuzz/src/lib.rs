@@ -2,6 +2,8 @@
 
 pub mod answers;
 mod choices;
+#[path = "../../tests/suite/graph_cases.rs"]
+pub mod graph_cases;
 #[path = "../../tests/suite/grids.rs"]
 pub mod grids;
 pub mod mazes;

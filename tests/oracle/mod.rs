@@ -3,6 +3,7 @@
 //! It uses nothing but the standard library, so that it shares no fault with what it checks, and so
 //! that benchmarks and fuzz targets can include it by `#[path]`.
 
+pub mod graph;
 pub mod steps;
 
 use std::collections::BTreeSet;

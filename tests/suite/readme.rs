@@ -37,7 +37,8 @@ fn section<'a>(help: &'a str, heading: &str) -> Vec<&'a str> {
 #[test]
 fn the_readme_examples_print_what_it_shows() {
     let (terminal, mut commands) = (Terminal::new(), 0);
-    let pages = [include_str!("../../README.md"), include_str!("../../docs/steps.md")];
+    let pages =
+        [include_str!("../../README.md"), include_str!("../../docs/steps.md"), include_str!("../../docs/graphs.md")];
     for block in pages.into_iter().flat_map(|page| page.split("```console").skip(1)) {
         for example in block.split_once("\n```").unwrap().0.split("\n$ ").skip(1) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
