@@ -1,4 +1,4 @@
-"""Counts, lists and finds the simple paths through a grid maze, exactly.
+"""Counts, lists and finds the simple paths through a grid maze or a graph, exactly.
 
 >>> import ratmaze
 >>> ratmaze.Maze([[1, 1, 1], [1, 1, 1], [1, 1, 1]]).count()
@@ -7,6 +7,8 @@
 
 from ._arguments import Cell, Keywords, StepKeywords
 from ._drawing import Drawing
-from ._maze import Estimate, Maze
+from ._graph import Graph
+from ._maze import Maze
+from ._questions import Estimate
 
-__all__ = ["Cell", "Drawing", "Estimate", "Keywords", "Maze", "StepKeywords"]
+__all__ = ["Cell", "Drawing", "Estimate", "Graph", "Keywords", "Maze", "StepKeywords"]

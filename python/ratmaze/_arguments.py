@@ -3,7 +3,7 @@
 import numbers
 import operator
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, SupportsIndex, TypeAlias, TypedDict
 
 from . import _ratmaze
@@ -25,8 +25,8 @@ class Keywords(TypedDict, total=False):
     """The most moves."""
     cover: bool
     """Whether a path must visit every open cell."""
-    via: Sequence[int] | Iterable[Sequence[int]] | None
-    """A cell or several that a path must visit, in any order."""
+    via: Sequence[int] | Iterable[Sequence[int]] | Hashable | Iterable[Hashable] | None
+    """A cell or several that a path must visit, in any order. In a graph, a node or several."""
     moves: str | None
     """The moves that a path may make, such as "DR", or a kind of moves in place of the maze's, such as "king"."""
     shortest: bool
@@ -65,8 +65,10 @@ def portals(value: Any) -> tuple[list[Any], list[tuple[Cell, Cell]]]:
     return symbols, [(cell("portal", one), cell("portal", other)) for one, other in pairs]
 
 
-def question(maze: _ratmaze.Maze, keywords: Keywords) -> tuple[_ratmaze.Maze, Budget]:
-    """`maze` under the rules among `keywords`, and the threads and memory among them."""
+def question(
+    maze: _ratmaze.Maze, keywords: Keywords, cells_of: Callable[[Any], list[Cell]]
+) -> tuple[_ratmaze.Maze, Budget]:
+    """`maze` under the rules among `keywords`, and the threads and memory among them. `cells_of` reads `via`."""
     refuse_unknown(keywords, Keywords.__annotations__)
     least = optional_whole("min_length", keywords.get("min_length")) or 0
     most = optional_whole("max_length", keywords.get("max_length"))
@@ -74,7 +76,7 @@ def question(maze: _ratmaze.Maze, keywords: Keywords) -> tuple[_ratmaze.Maze, Bu
         raise ValueError(f"min_length, {least}, is greater than max_length, {most}")
     cover, shortest = flag("cover", keywords.get("cover", False)), flag("shortest", keywords.get("shortest", False))
     moves, via = optional_text("moves", keywords.get("moves"), "DR"), keywords.get("via")
-    stops = [] if via is None else [cell("via", stop) for stop in one_or_many(via)]
+    stops = [] if via is None else cells_of(via)
     if least or most is not None or cover or stops or moves is not None or shortest:
         maze = maze.with_rules(least, most, cover, stops, moves, shortest)
     threads = optional_whole("threads", keywords.get("threads"), 1, MOST_THREADS)

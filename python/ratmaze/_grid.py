@@ -20,7 +20,7 @@ FLOATS = [("f", 3.4e38), ("e", 65504)]
 def spell(grid: Any, spellings: "Spellings") -> tuple[bytes, str]:
     """The text, which has a line for each row, and the name of its format. `spellings` learns the values met."""
     if hasattr(grid, "nodes") and hasattr(grid, "edges"):
-        raise TypeError("grid is a graph; give the rows of its cells, with 1 for a node and 0 for a wall")
+        raise TypeError("grid is a graph; give it to Graph, not to Maze")
     if hasattr(grid, "mask") and hasattr(grid, "filled"):
         raise TypeError("grid is a masked array; say what its masked cells are with grid.filled(0)")
     if hasattr(grid, "__array__"):

@@ -1,32 +1,18 @@
-"""A maze, and the questions that it answers."""
+"""A grid maze."""
 
-import math
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, Unpack
 
 from . import _arguments
-from ._arguments import Cell, Keywords, Place, StepKeywords, Symbol, question
+from ._arguments import Cell, Keywords, Place, StepKeywords, Symbol
 from ._drawing import Drawing
+from ._questions import Questions
 from ._reading import read_grid
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """An estimate of a count, in decimal logarithms. They are minus infinity if there is no path."""
-
-    log10: float
-    log10_low: float
-    """The lower end of the 95% interval."""
-    log10_high: float
-    """The upper end."""
-    exact: int | None
-    """The count, if it was cheap enough to make."""
-
-
-class Maze:
+class Maze(Questions[str]):
     """A grid maze with a start and one or more goals. It never changes, so threads may share it.
 
     A path is a string of the moves D, L, R and U, in which any other step is the cell that it lands on: "DR[4,2]R".
@@ -115,70 +101,9 @@ class Maze:
         """The goals, in reading order."""
         return self._maze.goals()
 
-    def count(self, **keywords: Unpack[Keywords]) -> int:
-        """The exact number of paths."""
-        maze, budget = question(self._maze, keywords)
-        return maze.count(budget)
-
-    def paths(self, *, shortest_first: bool = False, **keywords: Unpack[Keywords]) -> Iterator[str]:
-        """Every path in order, or with `shortest_first` by cost and then in order.
-
-        The search runs a bounded way ahead, until the iterator is dropped.
-        `threads` is 1 by default here, as one thread mostly finds paths faster than Python can take them.
-        """
-        maze, (threads, memory) = question(self._maze, keywords)
-        return maze.paths((threads or 1, memory), _arguments.flag("shortest_first", shortest_first))
-
-    def first(self, **keywords: Unpack[Keywords]) -> str | None:
-        """The first path in order, or None if there is none."""
-        maze, budget = question(self._maze, keywords)
-        return maze.first(budget)
-
-    def shortest(self, **keywords: Unpack[Keywords]) -> str | None:
-        """A path of the least cost, which by default is the number of moves, or None if there is none."""
-        maze, budget = question(self._maze, keywords)
-        return maze.shortest(budget)
-
-    def longest(self, **keywords: Unpack[Keywords]) -> str | None:
-        """A path of the greatest cost, or None if there is none."""
-        maze, budget = question(self._maze, keywords)
-        return maze.longest(budget)
-
-    def lengths(self, **keywords: Unpack[Keywords]) -> dict[int, int]:
-        """Each length that some path has, ascending, with the number of such paths."""
-        maze, budget = question(self._maze, keywords)
-        return dict(maze.lengths(budget))
-
-    def sample(self, n: int = 1, seed: int | None = None, **keywords: Unpack[Keywords]) -> list[str]:
-        """`n` independent, uniformly random paths, or none if there are none. One `seed` gives the same paths."""
-        maze, budget = question(self._maze, keywords)
-        return maze.sample(budget, _arguments.whole("n", n), _arguments.seed_or_new(seed))
-
-    def estimate(
-        self,
-        time: float | None = None,
-        samples: int | None = None,
-        seed: int | None = None,
-        **keywords: Unpack[Keywords],
-    ) -> Estimate:
-        """Estimates a count that is too expensive, in about `time` seconds (10 by default) or from `samples`.
-
-        With `samples`, one `seed` gives one result. Raises RuntimeError rather than give an interval that cannot be
-        trusted.
-        """
-        if time is not None and samples is not None:
-            raise ValueError("give time or samples, not both")
-        if time is not None and not hasattr(time, "__float__"):
-            raise TypeError(f"time must be a number of seconds, not {type(time).__name__}")
-        if time is not None and not 0 < time < math.inf:
-            raise ValueError("time must be a positive, finite number of seconds")
-        samples = _arguments.optional_whole("samples", samples, 1)
-        maze, budget = question(self._maze, keywords)
-        return Estimate(*maze.estimate(budget, time, samples, _arguments.seed_or_new(seed)))
-
     def heat(self, **keywords: Unpack[Keywords]) -> list[list[float]] | None:
         """For each cell, row by row, the share of all paths that visit it. None if there is no path."""
-        maze, budget = question(self._maze, keywords)
+        maze, budget = self._question(keywords)
         shares, width = maze.heat(budget), self.shape[1]
         return None if shares is None else [shares[at : at + width] for at in range(0, len(shares), width)]
 
@@ -186,22 +111,14 @@ class Maze:
         """The start, then the cell after each move. Raises ValueError if `path` cannot be walked in this maze."""
         return self._maze.cells(path)
 
-    def cost(self, path: str) -> int | float:
-        """The sum of the costs of the steps and turns of `path`. Raises ValueError if it cannot be walked."""
-        decimal = self._maze.cost(path)
-        return int(decimal) if decimal.isdigit() else float(decimal)
-
     def scenario(self, path: str | os.PathLike[str], **keywords: Unpack[Keywords]) -> list[str | None]:
         """A shortest path, or None, for each query of a Moving AI .scen file. The moves are octile by default."""
-        maze, budget = question(self._maze, keywords)
+        maze, budget = self._question(keywords)
         return maze.scenario(budget, Path(path).read_bytes())
 
     def draw(self, path: str | None = None, heat: Iterable[Iterable[float]] | None = None) -> Drawing:
         """A picture of the maze, with a path on top and the colours of a `heat()` below if they are given."""
         return Drawing(self._maze, path, heat)
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
 
     def __repr__(self) -> str:
         (height, width), goals = self.shape, self.goals
@@ -214,3 +131,16 @@ class Maze:
 
     def _repr_png_(self) -> bytes | None:
         return self.draw()._repr_png_()
+
+    def _stops(self, via: Any) -> list[Cell]:
+        return [_arguments.cell("via", stop) for stop in _arguments.one_or_many(via)]
+
+    def _path(self, text: str) -> str:
+        return text
+
+    def _text(self, path: str) -> str:
+        return path
+
+    def _paths(self, texts: Iterator[str]) -> Iterator[str]:
+        # A call in Python for each path would take longer than finding it.
+        return texts

@@ -62,6 +62,8 @@ def read_grid(
         maze, bad_ends = _ratmaze.Maze.read(data, begin, goals, walls, reading)
     except ValueError as error:
         raise reworded(error) from None
+    if maze.is_graph():
+        raise ValueError("this is a graph; read its file with Graph.read")
     moves = _arguments.optional_text("moves", steps.get("moves"), "king")
     wrap = _arguments.optional_text("wrap", steps.get("wrap"), "both")
     turn_cost = _arguments.optional_whole("turn_cost", steps.get("turn_cost"), 0, 2**32 - 1) or 0

@@ -22,6 +22,7 @@ pub fn exception(error: Error) -> PyErr {
         Error::Heading { .. } => "; remove it, or if it is a row, give the format with format=",
         Error::AmbiguousWall => "; say which is meant with wall=1 or wall=0",
         Error::UnknownEnd { .. } => "; give the ends with start=(row, col) and goal=(row, col)",
+        Error::GraphWithoutEnds => "; give them with start= and goal=",
         Error::Enlarged { .. } => "; give that as scale=, or scale=1 to take the maze as it is",
         Error::LightWalls => "; say which is meant with wall='light' or wall='dark'",
         Error::UnclearPicture { .. } => "; give a clean picture of the bare maze or, if each pixel is a cell, scale=1",

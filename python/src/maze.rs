@@ -6,7 +6,9 @@ use std::time::Duration;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt};
-use ratmaze::{Cell, Cells, Effort, End, Error, Move, Moves, Options, Path, Picture, ReadOptions, Rules, Steps, UBig};
+use ratmaze::{
+    Cell, Cells, Effort, End, Error, GraphBuilder, Move, Moves, Options, Path, Picture, ReadOptions, Rules, Steps, UBig,
+};
 
 use crate::error::{exception, unknown_symbol};
 use crate::paths::Paths;
@@ -87,13 +89,43 @@ impl Maze {
         };
         let (reading, bad_ends) = py.detach(|| ratmaze::read_walls(data, &options)).map_err(failure)?;
         let maze = Maze {
+            is_slow: options.cells.is_some() || reading.maze.is_graph(),
             maze: reading.maze,
-            is_slow: options.cells.is_some(),
             letters: None,
             has_kind: false,
             has_ends: bad_ends.is_none(),
         };
         Ok((maze, bad_ends.map(exception)))
+    }
+
+    /// The numbers are indices into `names`.
+    #[staticmethod]
+    fn graph(
+        py: Python<'_>,
+        names: Vec<String>,
+        edges: Vec<(usize, usize, f64)>,
+        is_directed: bool,
+        start: usize,
+        goals: Vec<usize>,
+    ) -> PyResult<Maze> {
+        let add = if is_directed { GraphBuilder::add_arc } else { GraphBuilder::add_edge };
+        let build = || {
+            let mut graph = GraphBuilder::default();
+            names.iter().try_for_each(|name| graph.add_vertex(name))?;
+            edges.into_iter().try_for_each(|(from, to, cost)| add(&mut graph, &names[from], &names[to], cost))?;
+            graph.build(&names[start], goals.into_iter().map(|goal| names[goal].as_str()))
+        };
+        let maze = py.detach(build).map_err(exception)?;
+        Ok(Maze { maze, is_slow: true, letters: None, has_kind: false, has_ends: true })
+    }
+
+    fn is_graph(&self) -> bool {
+        self.maze.is_graph()
+    }
+
+    /// Of the vertices of a graph, in order.
+    fn names(&self) -> Vec<String> {
+        (0..self.maze.width()).map(|vertex| self.maze.name(Cell::new(0, vertex))).collect()
     }
 
     fn with_steps(
@@ -149,7 +181,11 @@ impl Maze {
 
     /// In decimal, which is exact for a whole number of any size.
     fn cost(&self, path: &str) -> PyResult<String> {
-        path.parse().and_then(|path| self.maze.cost(&path)).map(|cost| cost.to_string()).map_err(exception)
+        self.maze
+            .parse_path(path)
+            .and_then(|path| self.maze.cost(&path))
+            .map(|cost| cost.to_string())
+            .map_err(exception)
     }
 
     fn scenario(&self, py: Python<'_>, budget: Budget, data: &[u8]) -> PyResult<Vec<Option<String>>> {
@@ -194,7 +230,8 @@ impl Maze {
     }
 
     fn longest(&self, py: Python<'_>, budget: Budget) -> PyResult<Option<String>> {
-        Ok(interruptibly(py, budget, |options| ratmaze::longest(&self.maze, options))?.map(|path| path.to_string()))
+        Ok(interruptibly(py, budget, |options| ratmaze::longest(&self.maze, options))?
+            .map(|path| self.maze.path_text(&path)))
     }
 
     fn lengths<'py>(&self, py: Python<'py>, budget: Budget) -> PyResult<Vec<(usize, Int<'py>)>> {
@@ -205,12 +242,13 @@ impl Maze {
     fn sample(&self, py: Python<'_>, budget: Budget, n: u64, seed: u64) -> PyResult<Vec<String>> {
         interruptibly(py, budget, |options| {
             let limit = options.memory_limit();
-            let (mut paths, mut moves, mut need) = (Vec::new(), 0, 0.0);
+            let (mut paths, mut bytes, mut need) = (Vec::new(), 0, 0.0);
             ratmaze::sample(&self.maze, options, n, seed, |path| {
-                moves += path.len();
-                paths.push(path.to_string());
+                let text = self.maze.path_text(&path);
+                bytes += text.len();
+                paths.push(text);
                 // Each is held twice, here and as a `str`, and the later ones are about as long as those so far.
-                need = n as f64 * (2.0 * moves as f64 / paths.len() as f64 + BYTES_PER_STRING);
+                need = n as f64 * (2.0 * bytes as f64 / paths.len() as f64 + BYTES_PER_STRING);
                 if need > limit as f64 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
             if need > limit as f64 { Err(Error::Memory { need, lower_bound: false, limit }) } else { Ok(paths) }
@@ -261,7 +299,7 @@ impl Maze {
         budget: Budget,
         search: fn(&ratmaze::Maze, &Options) -> Result<Option<Path>, Error>,
     ) -> PyResult<Option<String>> {
-        let work = |options: &Options| Ok(search(&self.maze, options)?.map(|path| path.to_string()));
+        let work = |options: &Options| Ok(search(&self.maze, options)?.map(|path| self.maze.path_text(&path)));
         if self.is_slow || self.maze.height() * self.maze.width() > QUICK_CELLS {
             return interruptibly(py, budget, work);
         }

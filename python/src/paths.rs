@@ -73,7 +73,7 @@ fn start(maze: Maze, options: Options, shortest_first: bool) -> PyResult<Receive
         .spawn(move || {
             let list = if shortest_first { ratmaze::list_shortest_first } else { ratmaze::list };
             let end = list(&maze, &options, &Span::default(), |lines: &[u8]| {
-                let lines = str::from_utf8(lines).expect("paths are ASCII").to_owned();
+                let lines = str::from_utf8(lines).expect("paths are text").to_owned();
                 sender.send(Ok(Some(lines))).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             });
             _ = sender.send(end.map(|()| None));
