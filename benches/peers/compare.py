@@ -12,15 +12,18 @@ from functools import partial
 from pathlib import Path
 
 import counters
-from counters import Result, WrongAnswerError, require_equal
-from pruning import pruned_edges
+from counters import Counter, Result, WrongAnswerError, require_equal
+from pruning import Graph, pruned_graph
+from steps import Steps
 from timing import CommandError, Stopwatch
 
 SEED = 1
+PLAIN = Steps()
 OPEN_SIDES = (16, 18, 20)
 FEW_WALLS_PERCENT = 2
 WIDE_SIDE = 18
 WIDE_COUNT = 6344814611237963971310297540795524400449443986866480693646369387855336
+HAS_GRAPHILLION = importlib.util.find_spec("graphillion") is not None
 HEADER = (
     "| Case | Against | Its time | ratmaze | Ratio | Its memory | ratmaze's memory |\n|---|---|--:|--:|--:|--:|--:|"
 )
@@ -32,9 +35,10 @@ class Maze:
     side: int
     amount: int | None = None
     """The percentage of walls, or the extra openings."""
+    steps: Steps = PLAIN
 
     def __str__(self) -> str:
-        return f"{self.kind}-{self.side}" + ("" if self.amount is None else f"-{self.amount}")
+        return f"{self.kind}-{self.side}" + ("" if self.amount is None else f"-{self.amount}") + str(self.steps)
 
     def generate(self, binary: Path) -> list[str]:
         if self.kind == "one-wall":
@@ -43,10 +47,22 @@ class Maze:
         command = [str(binary), "generate", self.kind, f"{self.side}x{self.side}", f"--seed={SEED}"]
         if self.amount is not None:
             command += ["--wall-percent" if self.kind == "scatter" else "--openings", str(self.amount)]
-        return subprocess.check_output(command, text=True).split()
+        return self.steps.mark(subprocess.check_output(command, text=True).split(), SEED)
 
 
 WALLED = (Maze("scatter", 16, 10), Maze("scatter", 20, 25), Maze("looped", 49, 80), Maze("looped", 99, 60))
+OPEN_STEPS = (
+    Maze("open", 9, steps=Steps(king=True)),
+    Maze("open", 7, steps=Steps(wrap="both")),
+    Maze("open", 12, steps=Steps(wrap="columns")),
+)
+# Sized by the peers alone, so that the faster takes from 1 to 30 seconds.
+SEEDED_STEPS = (
+    Maze("open", 11, steps=Steps(portals=3)),
+    Maze("looped", 41, 40, Steps(portals=3)),
+    Maze("open", 9, steps=Steps(arrows=8)),
+    Maze("looped", 25, 25, Steps(arrows=8)),
+)
 
 
 @dataclass
@@ -83,14 +99,21 @@ class Comparison:
 
     def walled(self, maze: Maze) -> None:
         rows = maze.generate(self.binary)
-        ours, edges = self._ours(rows), pruned_edges(rows)
-        if self._has("TdZdd", maze, self.ddpaths is not None) and self.ddpaths:
-            self._checked_row(maze, "TdZdd", counters.tdzdd(self.watch, self.ddpaths, edges, self.folder), ours)
-        self._graphillion(maze, rows, "count", ours)
+        ours = self._ours(rows)
+        for peer, count in self._peers(maze, pruned_graph(rows, maze.steps)).items():
+            self._checked_row(maze, peer, count(self.watch), ours)
+
+    def open_steps(self, maze: Maze) -> None:
+        self._graphillion(maze, "count")
+
+    def seeded_steps(self, maze: Maze) -> None:
+        rows = maze.generate(self.binary)
+        if peers := self._peers(maze, pruned_graph(rows, maze.steps)):
+            ours = self._ours(rows, steps=maze.steps)
+            self._checked_row(maze, *counters.fastest(self.watch, peers), ours)
 
     def lengths(self, maze: Maze) -> None:
-        rows = maze.generate(self.binary)
-        self._graphillion(maze, rows, "lengths", self._ours(rows, command="lengths"))
+        self._graphillion(maze, "lengths")
 
     def one_thread(self, maze: Maze) -> None:
         rows = maze.generate(self.binary)
@@ -98,15 +121,28 @@ class Comparison:
         require_equal("OEIS A007764", WIDE_COUNT, ours.count)
         self._checked_row(maze, "ratmaze, one thread", self._ours(rows, threads=1), ours)
 
-    def _graphillion(self, maze: Maze, rows: list[str], command: str, ours: Result) -> None:
-        if self._has("Graphillion", maze, importlib.util.find_spec("graphillion") is not None):
-            theirs = counters.graphillion(self.watch, pruned_edges(rows), self.folder, command)
+    def _peers(self, maze: Maze, graph: Graph) -> dict[str, Counter]:
+        """Those that are present and can take the graph."""
+        peers: dict[str, Counter] = {}
+        if not graph.directed and self._has("TdZdd", maze, self.ddpaths is not None) and self.ddpaths:
+            peers["TdZdd"] = partial(counters.tdzdd, binary=self.ddpaths, graph=graph, folder=self.folder)
+        if self._has("Graphillion", maze, HAS_GRAPHILLION):
+            peers["Graphillion"] = partial(counters.graphillion, graph=graph, folder=self.folder)
+        return peers
+
+    def _graphillion(self, maze: Maze, command: str) -> None:
+        if self._has("Graphillion", maze, HAS_GRAPHILLION):
+            rows = maze.generate(self.binary)
+            ours = self._ours(rows, command=command, steps=maze.steps)
+            theirs = counters.graphillion(self.watch, pruned_graph(rows, maze.steps), self.folder, command)
             self._checked_row(maze, "Graphillion" + ("" if command == "count" else f", `{command}`"), theirs, ours)
 
-    def _ours(self, rows: list[str], threads: int | None = None, command: str = "count", memory: int = 0) -> Result:
+    def _ours(
+        self, rows: list[str], threads: int | None = None, command: str = "count", memory: int = 0, steps: Steps = PLAIN
+    ) -> Result:
         file = self.folder / "maze.txt"
         file.write_text("\n".join(rows))
-        options = [f"--memory={memory}B"] if memory else []
+        options = steps.options() + ([f"--memory={memory}B"] if memory else [])
         result = counters.ratmaze(self.watch, self.binary, file, threads or self.watch.threads, command, *options)
         if result is None:
             raise CommandError("ratmaze timed out; raise --timeout")
@@ -147,6 +183,8 @@ def cases(comparison: Comparison) -> dict[str, Callable[[], None]]:
         ("equal-memory", comparison.equal_memory, [Maze("open", side) for side in OPEN_SIDES[1:]]),
         ("few-walls", comparison.few_walls, [Maze("scatter", side, FEW_WALLS_PERCENT) for side in OPEN_SIDES]),
         ("walled", comparison.walled, list(WALLED)),
+        ("steps", comparison.open_steps, list(OPEN_STEPS)),
+        ("steps", comparison.seeded_steps, list(SEEDED_STEPS)),
         ("lengths", comparison.lengths, [Maze("open", 12)]),
         ("threads", comparison.one_thread, [Maze("open", WIDE_SIDE)]),
     ]

@@ -4,11 +4,12 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from pruning import Edge
+from pruning import Graph
 from timing import CommandError, Run, Stopwatch
 
 # A count, or the rows of `lengths`, which are compared as one long number.
@@ -27,9 +28,24 @@ class Result:
     count: int
 
 
+Counter = Callable[[Stopwatch], Result | None]
+
+
 def require_equal(what: str, count: int, expected: int) -> None:
     if count != expected:
         raise WrongAnswerError(f"{what}: {count} is not {expected}")
+
+
+def fastest(watch: Stopwatch, rivals: Mapping[str, Counter]) -> tuple[str, Result | None]:
+    """The winner's name and result. A later rival is stopped once it has lost, before it fills the memory."""
+    winner, best = " and ".join(rivals), None
+    for name, count in rivals.items():
+        result = count(replace(watch, timeout=best.seconds) if best else watch)
+        if result and best:
+            require_equal(f"{name} beside {winner}", result.count, best.count)
+        if result and (best is None or result.seconds < best.seconds):
+            winner, best = name, result
+    return winner, best
 
 
 def ratmaze(watch: Stopwatch, binary: Path, maze: Path, threads: int, command: str, *options: str) -> Result | None:
@@ -51,27 +67,33 @@ def fast_grid_path_counter(watch: Stopwatch, binary: Path, expected: int) -> Res
     return total
 
 
-def tdzdd(watch: Stopwatch, binary: Path, edges: list[Edge], folder: Path) -> Result | None:
-    """The faster of `ddpaths` with and without its final reduction."""
-    goal = max(far for _, far in edges)
-    adjacent: list[list[str]] = [[] for _ in range(goal)]
-    for near, far in edges:
+def tdzdd(watch: Stopwatch, binary: Path, graph: Graph, folder: Path) -> Result | None:
+    """The faster of `ddpaths` with and without its final reduction. It has no one-way steps."""
+    adjacent: list[list[str]] = [[] for _ in range(graph.goal)]
+    for near, far in graph.edges:
         adjacent[near - 1].append(str(far))
-    graph, ends = folder / "graph.dat", folder / "ends.dat"
-    graph.write_text("".join(" ".join(line) + "\n" for line in adjacent))
-    ends.write_text(f"1 {goal}\n")
-    variants = (watch.repeat(binary, "-p", "-count", *flags, graph, ends) for flags in ([], ["-nored"]))
+    file, ends = folder / "graph.dat", folder / "ends.dat"
+    file.write_text("".join(" ".join(line) + "\n" for line in adjacent))
+    ends.write_text(f"1 {graph.goal}\n")
+    variants = ((str(binary), "-p", "-count", *flags, str(file), str(ends)) for flags in ([], ["-nored"]))
     # An earlier line, which begins "#node", has a rounded count.
-    return _best((run for runs in variants for run in runs), r"^\s*#solution = (\d+)\s*$")
+    return _fastest_variant(watch, variants, r"^\s*#solution = (\d+)\s*$")
 
 
-def graphillion(watch: Stopwatch, edges: list[Edge], folder: Path, command: str) -> Result | None:
+def graphillion(watch: Stopwatch, graph: Graph, folder: Path, command: str = "count") -> Result | None:
     """The faster of row order and Graphillion's own."""
-    graph = folder / "graph.json"
-    graph.write_text(json.dumps(edges))
+    file = folder / "graph.json"
+    file.write_text(json.dumps(asdict(graph)))
     script = Path(__file__).with_name("graphillion_count.py")
-    variants = (watch.repeat(sys.executable, script, graph, command, order) for order in ("as-is", "greedy"))
-    return _best((run for runs in variants for run in runs), NUMBERS)
+    variants = ((sys.executable, script, file, command, order) for order in ("as-is", "greedy"))
+    return _fastest_variant(watch, variants, NUMBERS)
+
+
+def _fastest_variant(watch: Stopwatch, commands: Iterable[Sequence[str | Path]], answer_pattern: str) -> Result | None:
+    def count(command: Sequence[str | Path], watch: Stopwatch) -> Result | None:
+        return _best(watch.repeat(*command), answer_pattern)
+
+    return fastest(watch, {" ".join(map(str, command)): partial(count, command) for command in commands})[1]
 
 
 def _best(runs: Iterable[Run], answer_pattern: str) -> Result | None:

@@ -1,18 +1,19 @@
-"""Counts paths with Graphillion, in a process of its own. Arguments: a JSON file of edges, a command, an order."""
+"""Counts paths with Graphillion, in a process of its own. Arguments: a JSON graph, a command, an order."""
 
 import json
 import sys
 from pathlib import Path
 
-from graphillion import GraphSet, Universe  # type: ignore[import-untyped]
+from graphillion import DiGraphSet, GraphSet, Universe  # type: ignore[import-untyped]
 
 
-def main(edge_file: str, command: str, traversal: str) -> None:
+def main(graph_file: str, command: str, traversal: str) -> None:
     sys.set_int_max_str_digits(0)
-    edges = [(near, far) for near, far in json.loads(Path(edge_file).read_text())]
-    Universe.set_universe(edges, traversal=traversal, source=1)
-    goal = max(far for _, far in edges)
-    paths = GraphSet.paths(1, goal)
+    graph = json.loads(Path(graph_file).read_text())
+    edges, goal = [(near, far) for near, far in graph["edges"]], graph["goal"]
+    universe, find = (DiGraphSet, DiGraphSet.directed_st_paths) if graph["directed"] else (Universe, GraphSet.paths)
+    universe.set_universe(edges, traversal=traversal, source=1)
+    paths = find(1, goal)
     if command == "count":
         print(paths.len())
         return
