@@ -104,6 +104,15 @@ fn tables_keep_to_the_limit() {
 }
 
 #[test]
+fn sparse_tables_keep_to_the_limit() {
+    Site::new("open 9x9").assert_keeps_to_every_limit("count maze --moves king");
+    Site::new("open 14x14").assert_keeps_to_every_limit("count maze --max-length 46");
+    let site = Site::new("open 7x7");
+    let commands = ["lengths maze --moves king", "sample maze --moves king -n 50", "draw maze --moves king --heat"];
+    commands.into_iter().for_each(|args| site.assert_keeps_to_every_limit(args));
+}
+
+#[test]
 fn estimates_and_pictures_keep_to_the_limit() {
     Site::new("open 70x70").assert_keeps_to_every_limit("estimate maze --samples 6000 --seed 1");
     let site = Site::new("perfect 1501x1501");

@@ -43,6 +43,7 @@ fn main() {
         finding::shortest,
         stepping::cheapest,
         stepping::king,
+        stepping::sparse,
         graphs::list,
     ] {
         bench(&mut criterion);

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use criterion::{Criterion, Throughput};
-use ratmaze::{Cell, Engine, Maze, Moves, Options, Rules, Steps, UBig};
+use ratmaze::{Cell, Engine, Maze, Moves, Options, Rules, Steps, UBig, Wrap};
 
 use crate::harness::{Group, options};
 use crate::listing::{count_lines, sum_over_listing};
@@ -88,4 +88,27 @@ pub fn king(criterion: &mut Criterion) {
     let orders = (1..=499usize).fold(UBig::ONE, |product, index| product * (1000 - index) / index);
     let count = || ratmaze::count(&wide, &Options::default()).unwrap();
     group.measure("count-shortest-octile-500x1000".into(), count, |paths| assert_eq!(paths, orders));
+}
+
+/// Each count is checked against that of the same maze with its ends swapped, which gets another plan.
+pub fn sparse(criterion: &mut Criterion) {
+    let mut group = Group::new(criterion, "sparse");
+    let portals = vec![[Cell::new(2, 8), Cell::new(8, 2)], [Cell::new(4, 4), Cell::new(10, 6)]];
+    let cases = [
+        ("king", Case::open(8), Steps { moves: Moves::King, ..Steps::default() }, None),
+        ("torus", Case::open(7), Steps { wrap: Wrap::Both, ..Steps::default() }, None),
+        ("cylinder", Case::open(12), Steps { wrap: Wrap::Columns, ..Steps::default() }, None),
+        ("portals", Case::looped(99, 250), Steps { portals, ..Steps::default() }, None),
+        ("max-length-44", Case::open(13), Steps::default(), Some(44)),
+    ];
+    for (name, case, steps, max_length) in cases {
+        let mut maze = case.maze().clone();
+        maze.set_steps(&steps).unwrap();
+        maze.set_rules(&Rules { max_length, ..Rules::default() }).unwrap();
+        let mut swapped = maze.clone();
+        swapped.set_start(maze.goals().next().unwrap()).unwrap();
+        swapped.set_goals([maze.start()]).unwrap();
+        let count = |maze: &Maze| ratmaze::count(maze, &options(Engine::Auto, 2)).unwrap();
+        group.measure(format!("{name}-{}", case.name), || count(&maze), |paths| assert_eq!(paths, count(&swapped)));
+    }
 }

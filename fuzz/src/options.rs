@@ -32,6 +32,7 @@ fn tuning(choices: &mut Choices) -> Tuning {
         never_counts: false,
         whole_table_bytes: choices.pick(&[None, None, None, Some(64)]),
         unfolds: choices.pick(&[None, Some(false), Some(true)]),
+        sparse: choices.pick(&[None, Some(true), Some(true), Some(false)]),
         dfs_min_words: choices.pick(&[0, 2, 4, 16, 17]),
         dfs_cache_slots: choices.pick(&[None, Some(0), Some(1), Some(2), Some(7), Some(64), Some(1000)]),
         dfs_branches: choices.pick(&[None, Some(1), Some(2), Some(3), Some(5), Some(9), Some(40)]),

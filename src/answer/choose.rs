@@ -74,10 +74,8 @@ fn sparse_or_search<'a>(ready: &Ready<Digraph>, question: Question, options: &Op
         return Ok(Choice::Search);
     }
     let request = Request { preparation: (search / 20.0).min(FIRST_PLAN), ..question.into() };
-    let is_faster = |plan: SparsePlan<_>| search > LONGEST_SEARCH || plan.counter().whole().0.seconds * 1e9 < search;
-    // Only the longest path may have costs that the tables cannot hold.
-    let is_sparse = search > LONGEST_SEARCH && question != Question::Longest
-        || options.in_pool(|| Ok(SparsePlan::new(ready, request, options)?.is_some_and(is_faster)))?;
+    let tables = || SparsePlan::new(ready, request, options).map(|plan| plan.counter().whole().0.seconds * 1e9);
+    let is_sparse = search > LONGEST_SEARCH || options.in_pool(tables)? < search;
     Ok(if is_sparse { Choice::Sparse } else { Choice::Search })
 }
 
@@ -130,7 +128,7 @@ impl<'a> Choice<'a> {
         match self {
             Choice::Search => Ok(Box::new(Search { ready, question: request.question, options })),
             Choice::Frontier(grid) => Ok(Box::new(Plan::new(grid, request, options)?)),
-            Choice::Sparse => Ok(Box::new(sparse_plan(ready, request, options)?)),
+            Choice::Sparse => Ok(Box::new(SparsePlan::new(ready, request, options)?)),
             Choice::StatesOrFrontier(grid) => states_or_frontier(grid, request, options),
             Choice::Acyclic(proof) => dag::unfold_acyclic(proof, request.question, &options.monitor),
         }
@@ -195,16 +193,6 @@ fn states_or_frontier<'a>(
         best = rated(Box::new(plan), bytes, fits);
     }
     Ok(unfold(best.2 / 2.0, best.1)?.unwrap_or(best.0))
-}
-
-/// For a choice of sparse tables.
-pub(super) fn sparse_plan<'a, G: Graph>(
-    ready: &'a Ready<G>,
-    request: Request,
-    options: &'a Options,
-) -> Result<SparsePlan<'a, G>, Error> {
-    SparsePlan::new(ready, request, options)?
-        .ok_or_else(|| Error::unsupported("the costs are too great for the tables"))
 }
 
 /// Lets code that takes any graph learn which kind it has.

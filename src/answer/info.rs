@@ -1,10 +1,10 @@
 //! What a count would do and cost.
 
-use super::choose::{Answerable, Choice, choose_for_count, sparse_plan};
+use super::choose::{Answerable, Choice, choose_for_count};
 use super::count::difference;
 use super::pose::{pose, why_no_path};
 use crate::control::memory::Memory;
-use crate::engine::frontier::Plan;
+use crate::engine::frontier::{Plan, SparsePlan};
 use crate::engine::search;
 use crate::engine::solver::{Forecast, Method, Question, Request, Solver};
 use crate::numbers::residue::SPARE_BITS;
@@ -92,7 +92,7 @@ fn describe(maze: &impl Answerable, options: &Options, memory: Memory, preparati
             }
         }
         (Choice::Sparse, _) => {
-            let plan = sparse_plan(&ready, request, options)?;
+            let plan = SparsePlan::new(&ready, request, options)?;
             (info.method, info.forecast) = work_of(&plan);
             info.useful_shards = plan.counter().useful_shards(plan.counter().count_bits() + SPARE_BITS);
         }

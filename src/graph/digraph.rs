@@ -184,6 +184,7 @@ impl Graph for Digraph {
     type Edges = EdgeRange;
 
     const STEP_BYTES: f64 = 60.0;
+    const IS_FLAT: bool = false;
 
     #[inline]
     fn flags(&self) -> &[u8] {

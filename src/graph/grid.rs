@@ -207,6 +207,7 @@ impl Graph for Grid {
     type Edges = u8;
 
     const STEP_BYTES: f64 = 10.0;
+    const IS_FLAT: bool = true;
 
     #[inline]
     fn flags(&self) -> &[u8] {

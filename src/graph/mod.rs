@@ -80,6 +80,9 @@ pub(crate) trait Graph: Clone + Send + Sync + 'static {
     /// The most that one of its paths takes in memory, for each step.
     const STEP_BYTES: f64;
 
+    /// Whether it is sure to be planar.
+    const IS_FLAT: bool;
+
     fn path(&self, edges: &[Self::Edge]) -> Path {
         edges.iter().map(|&edge| self.step(edge)).collect()
     }

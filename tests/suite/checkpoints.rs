@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ratmaze::{Checkpoints, Engine, Error, Maze, Options, Rules, Tuning, UBig};
+use ratmaze::{Checkpoints, Engine, Error, Maze, Moves, Options, Rules, Tuning, UBig};
 
 use crate::grids::{Dice, open_maze, small_case, symmetric_grid, to_maze, to_ruled_maze};
+use crate::stepped_cases::Case;
+use crate::steps::{with_moves, with_rules};
 
 fn fresh_directory(name: &str) -> PathBuf {
     let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("frontier-{name}"));
@@ -18,12 +20,13 @@ fn fresh_directory(name: &str) -> PathBuf {
 fn restless(directory: &Path, dice: &mut Dice) -> Options {
     let residue_bits = [None, None, Some(16), Some(32), Some(64)][dice.below(5)];
     let frontier_seed = dice.below(4).min(1) as u64 * dice.below(1 << 30) as u64;
+    let sparse = [None, Some(true)][dice.below(2)];
     Options {
         engine: Engine::Frontier,
         threads: (1 + dice.below(3)).try_into().ok(),
         memory: Some(1 << 30),
         checkpoints: Some(Checkpoints { every: Duration::ZERO, ..Checkpoints::new(directory) }),
-        tuning: Tuning { frontier_seed, residue_bits, unfolds: Some(false), ..Tuning::default() },
+        tuning: Tuning { frontier_seed, residue_bits, sparse, unfolds: Some(false), ..Tuning::default() },
         ..Options::default()
     }
 }
@@ -66,6 +69,21 @@ fn a_count_whose_pieces_share_tables_resumes_from_every_step() {
         let grid = symmetric_grid(seed);
         assert_eq!(count_in_steps(&to_maze(&grid), &fresh_directory("twins"), seed).0, grid.count().into(), "{seed}");
     }
+}
+
+#[test]
+fn a_count_with_other_steps_resumes_from_every_step() {
+    let mut stops = 0;
+    for seed in 0..60 {
+        let mut dice = Dice::new(seed);
+        let case = Case::choose(seed, |bound| dice.below(bound));
+        if !case.only_shortest {
+            let (count, steps) = count_in_steps(&case.maze(), &fresh_directory("sparse"), seed);
+            assert_eq!(count, case.routes.len().into(), "{seed}");
+            stops += steps;
+        }
+    }
+    assert!(stops > 100, "{stops}");
 }
 
 #[test]
@@ -118,6 +136,17 @@ fn resume_stored(name: &str, maze: &Maze) -> Result<UBig, Error> {
     fs::copy(stored, directory.join("count-frontier.checkpoint")).unwrap();
     let checkpoints = Some(Checkpoints::new(&directory));
     ratmaze::count(maze, &Options { checkpoints, ..restless(&directory, &mut Dice::new(0)) })
+}
+
+/// These are of format 3.
+#[test]
+fn stored_sparse_tables_resume() {
+    for (name, max_length) in [("sparse", None), ("sparse-lengths", Some(9))] {
+        let maze = with_rules(with_moves(open_maze(5, 5), Moves::King), Rules { max_length, ..Rules::default() });
+        let paths = ratmaze::count(&maze, &Options::default()).unwrap();
+        // One table in each has had its weights doubled.
+        assert_eq!(resume_stored(name, &maze), Ok(paths * 2u8), "{name}");
+    }
 }
 
 /// These are of format 1.

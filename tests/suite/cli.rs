@@ -271,7 +271,7 @@ fn steps_and_costs_have_their_options() {
     assert_eq!(run_json("info - --moves DR --json", &"11111\n".repeat(5))["engine"], "dag");
 
     assert_fails("count - --turn-cost 1", OPEN_3X3, 2, &["--shortest"]);
-    assert_fails("count - --moves king --engine frontier", OPEN_3X3, 2, &["frontier"]);
+    assert_fails("count - --cells costs --shortest --engine frontier", "0 0 0\n0 0 0\n0 0 0", 2, &["frontier"]);
     assert_fails("count - --portal p", "SpE", 2, &["\"p\" marks 1"]);
     assert_fails("count - --moves king", "+--+--+\n|  |  |\n+  +  +\n|     |\n+--+--+", 2, &["between its cells"]);
     assert_fails("draw - --shortest --path DRURDD", OPEN_3X3, 2, &["shortest"]);

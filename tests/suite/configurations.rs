@@ -58,6 +58,12 @@ pub fn frontier(seed: u64) -> Vec<Options> {
     crossed(Engine::Frontier, &tunings)
 }
 
+/// Sparse tables wherever they can serve, with the same variety.
+pub fn sparse(seed: u64) -> Vec<Options> {
+    let forced = |options: Options| Options { tuning: Tuning { sparse: Some(true), ..options.tuning }, ..options };
+    frontier(seed).into_iter().map(forced).collect()
+}
+
 /// Every board, with chunks, backlogs and memos from none to roomy, on mazes pruned beforehand or not.
 pub fn listing() -> Vec<Options> {
     let tuning = |dfs_min_words, pruned_cells, chunk_bytes, backlog_bytes, memo_bytes, memo_paths| Tuning {

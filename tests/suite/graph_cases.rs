@@ -98,7 +98,7 @@ impl GraphCase {
     fn check_counts(&self, maze: &Maze, options: &Options, shards: usize) {
         let count = UBig::from(self.trails.len());
         match ratmaze::count(maze, options) {
-            Err(Error::Unsupported { .. }) if options.engine == Engine::Frontier => {}
+            Err(Error::Unsupported { .. }) if options.engine == Engine::Frontier && self.filter.only_shortest => {}
             found => {
                 assert_eq!(found.as_ref(), Ok(&count), "count");
                 let shard = |index| ratmaze::count_shard(maze, options, index, shards).unwrap().to_string();

@@ -35,6 +35,7 @@ mod ruled_search;
 mod rules;
 mod search_checkpoints;
 mod shards;
+mod sparse;
 mod spellings;
 mod stepped_cases;
 mod steps;

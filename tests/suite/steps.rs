@@ -13,12 +13,12 @@ use crate::configurations;
 use crate::grids::{Dice, open_maze};
 use crate::stepped_cases::Case;
 
-fn with_moves(mut maze: Maze, moves: Moves) -> Maze {
+pub fn with_moves(mut maze: Maze, moves: Moves) -> Maze {
     maze.set_steps(&Steps { moves, ..Steps::default() }).unwrap();
     maze
 }
 
-fn with_rules(mut maze: Maze, rules: Rules) -> Maze {
+pub fn with_rules(mut maze: Maze, rules: Rules) -> Maze {
     maze.set_rules(&rules).unwrap();
     maze
 }
@@ -59,7 +59,8 @@ fn every_answer_is_the_oracles() {
 
 #[test]
 fn kings_paths_are_those_of_a140518() {
-    for (side, paths) in [(2, 5u32), (3, 235), (4, 96_371)] {
+    for (side, paths) in [(2, 5u128), (3, 235), (4, 96_371), (5, 447_544_629), (8, 50_819_542_770_311_581_606_906_543)]
+    {
         assert_eq!(count(&with_moves(open_maze(side, side), Moves::King)), paths.into());
     }
 }
@@ -232,6 +233,7 @@ fn a_stored_search_with_other_steps_resumes() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("count-dfs.checkpoint"), include_bytes!("../stored/king-5x5-dfs.checkpoint"))
         .unwrap();
-    let options = Options { checkpoints: Some(Checkpoints::new(folder.path())), ..Options::default() };
+    let checkpoints = Some(Checkpoints::new(folder.path()));
+    let options = Options { checkpoints, ..configurations::with_engine(Engine::Dfs) };
     assert_eq!(ratmaze::count(&with_moves(open_maze(5, 5), Moves::King), &options), Ok(447_544_629u32.into()));
 }

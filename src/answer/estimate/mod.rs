@@ -25,7 +25,7 @@ const RELIABLE_BYTES: f64 = 6e3;
 /// In a maze with more open cells, the runs mostly differ too much.
 const RELIABLE_CELLS: usize = 50_000;
 
-const CANNOT_SAMPLE: &str = "an estimate cannot keep to a length limit, to some moves, to other steps or to the \
+const CANNOT_SAMPLE: &str = "an estimate cannot keep to a length limit, to some moves, to other steps, to a graph or to the \
     shortest paths, and these paths cannot be counted instead in this time and memory; allow more of both, or drop \
     that rule";
 

@@ -6,13 +6,13 @@ mod merge;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::choose::{Answerable, Choice, choose_for_count, sparse_plan};
+use super::choose::{Answerable, Choice, choose_for_count};
 use super::count::count_as;
 use super::label::Label;
 use super::pose::pose;
 use crate::control::checkpoint::Checkpoint;
 use crate::control::memory::Memory;
-use crate::engine::frontier::Plan;
+use crate::engine::frontier::{Plan, SparsePlan};
 use crate::engine::search;
 use crate::engine::solver::{Question, Request};
 use crate::maze::fingerprint::fingerprint;
@@ -124,7 +124,7 @@ fn count_part(
             Ok(Part::Residues { bound, residues })
         }
         Choice::Sparse => options.in_pool(|| {
-            let plan = sparse_plan(&ready, Question::Count.into(), options)?;
+            let plan = SparsePlan::new(&ready, Question::Count.into(), options)?;
             let (bound, checkpoint) = (plan.counter().count_bits(), label.part(Engine::Frontier).open(options)?);
             let residues = plan.counter().residues(share, bits_each(bound, share.of), checkpoint.as_ref())?;
             Ok(Part::Residues { bound, residues })

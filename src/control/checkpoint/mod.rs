@@ -17,7 +17,7 @@ pub(crate) use codec::{Reader, Writer};
 
 const MAGIC: &[u8; 16] = b"ratmaze progress";
 /// Each format only adds to the one before it, so one reader serves them all.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// Where a count keeps its progress, so that the same call resumes it.
 #[derive(Clone, Debug, PartialEq, Eq)]

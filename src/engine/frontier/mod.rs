@@ -1,7 +1,8 @@
 //! The frontier engine: counts paths without visiting them, by joining tables of ever larger pieces.
 //!
 //! `network` → `plan` → `schedule` → `contract`. Each uses only those before it, and `boundary`,
-//! `window` and `pattern`. All of these need a planar maze. `common` holds what tables of any kind need.
+//! `window` and `pattern`. All of these make dense tables, which need a planar maze. `sparse` has the same stages for
+//! any graph, and `common` holds what tables of both kinds need.
 
 mod bound;
 mod boundary;

@@ -74,7 +74,7 @@ impl Solver for Plan<'_> {
                 None if is_longest => link.moves as i32,
                 None => -(link.moves as i32),
             };
-            self.trace_all(&Extreme { gains: work.network.links.iter().map(gain).collect() }, 1, 0, &mut keep)?;
+            self.trace_all(&Extreme::<i32> { gains: work.network.links.iter().map(gain).collect() }, 1, 0, &mut keep)?;
         }
         Ok(found.filter(|path| self.maze.demands.lengths().contains(&path.len())))
     }

@@ -48,11 +48,11 @@ impl Work<'_> {
         };
         let piece = &tree[top].piece;
         let lanes = tree.pricing.limbs(piece).ceil() * 8.0 * tree.pricing.lengths(piece).sqrt();
-        let threads = (THREAD_BYTES * self.threads as f64).min(cost / 20.0);
         let seconds = (tree.work + cost) * 1e-9;
         let weights_share = (1.0 - 1.0 / tree.pricing.limbs(piece).ceil()) * lanes / (lanes + 16.0);
         (self.table_bytes, self.weights_share) = (bytes, weights_share);
-        self.whole = Forecast::new(schedule.width, seconds, self.memory.peak_with(bytes + threads), false);
+        self.thread_bytes = (THREAD_BYTES * self.threads as f64).min(cost / 20.0);
+        self.whole = Forecast::new(schedule.width, seconds, self.memory.peak_with(bytes + self.thread_bytes), false);
         Ok(())
     }
 
@@ -63,7 +63,8 @@ impl Work<'_> {
         let mut trials: Vec<(u32, Cost)> = Vec::new();
         loop {
             // The first trials cost hardly more than to go through the joins.
-            let allowed = (TRIAL_SHARE * foreseen[0]).min(most).max(if trials.len() < 3 { QUICK_COST } else { 0.0 });
+            let allowed =
+                (TRIAL_SHARE * foreseen[0]).min(most).max(if trials.len() < 3 { 10.0 * QUICK_COST } else { 0.0 });
             let is_worth_it = trials.last().is_none_or(|last| trials.len() < 3 || spent + 2.0 * last.1[0] < allowed);
             let cost = if is_worth_it { self.trial(tried, allowed, request)? } else { None };
             let Some(cost) = cost else { return Ok(foreseen) };
@@ -103,7 +104,7 @@ impl Work<'_> {
             true => meter.all_bytes.load(Relaxed) as f64,
             false => REGROUPING * meter.largest_table_bytes.load(Relaxed) as f64,
         };
-        Ok(Some([meter.nanoseconds.load(Relaxed) as f64, bytes]))
+        Ok(Some([(meter.nanoseconds.load(Relaxed) - meter.overhead.load(Relaxed)) as f64, bytes]))
     }
 
     pub(super) fn forecast_rounds(&self, rounds: usize) -> Forecast {
@@ -120,7 +121,8 @@ impl Work<'_> {
     }
 
     /// The memory for the tables of a way with this forecast.
-    pub(super) fn memory_for(&self, forecast: Forecast) -> Memory {
-        if self.is_within_reach(forecast) { self.memory } else { self.memory.leaving_at_most(TOKEN_BYTES) }
+    pub(super) fn memory_for(&self, forecast: Forecast) -> Result<Memory, Error> {
+        let memory = self.memory.with(self.thread_bytes).map_err(|_| forecast.refusal(self.memory))?;
+        Ok(if self.is_within_reach(forecast) { memory } else { memory.leaving_at_most(TOKEN_BYTES) })
     }
 }

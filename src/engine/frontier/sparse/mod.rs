@@ -26,8 +26,6 @@ use plan::{Limits, MOST_CROSSING, Planned, Pricing, Tree};
 
 /// What planning and the schedule take, for each link.
 const BYTES_PER_LINK: f64 = 900.0;
-/// The gains of a path's links add up to less, as [`Extreme`](super::common::weights::Extreme) needs.
-const MOST_GAIN: u64 = 1 << 31;
 
 pub(crate) struct SparsePlan<'a, G> {
     maze: &'a G,
@@ -54,19 +52,17 @@ struct Work<'a> {
     /// The bytes of that forecast that are tables, and the share of those that are weights.
     table_bytes: f64,
     weights_share: f64,
+    /// What the threads take besides.
+    thread_bytes: f64,
 }
 
 impl<'a, G: Graph> SparsePlan<'a, G> {
-    /// `None` if the question is the longest path, and the costs are too great for the tables.
-    pub fn new(ready: &'a Ready<G>, request: Request, options: &'a Options) -> Result<Option<Self>, Error> {
+    pub fn new(ready: &'a Ready<G>, request: Request, options: &'a Options) -> Result<Self, Error> {
         let maze = &*ready.maze;
         let edges: usize = (0..maze.vertices()).map(|vertex| maze.successors(vertex).count()).sum();
         let memory = ready.memory.with(network::BYTES_PER_VERTEX * maze.vertices() as f64)?;
         memory.with(network::BYTES_PER_EDGE * edges as f64)?;
         let network = Network::new(maze, maze.is_two_way(), request.question == Question::Longest);
-        if network.most_gain() >= MOST_GAIN {
-            return Ok(None);
-        }
         let memory = memory.with(BYTES_PER_LINK * network.links.len() as f64)?;
         let (demands, survey) = (maze.demands(), network.survey());
         let has_lengths = request.question == Question::Lengths || demands.has_min_length() || demands.has_max_length();
@@ -86,19 +82,20 @@ impl<'a, G: Graph> SparsePlan<'a, G> {
             whole: forecast::unplanned(),
             table_bytes: 0.0,
             weights_share: 0.0,
+            thread_bytes: 0.0,
             network,
         };
         let cells: Vec<usize> = work.network.junctions.iter().map(|&vertex| maze.cell(vertex as usize)).collect();
         let place =
             |junction: u32| [cells[junction as usize] / maze.columns(), cells[junction as usize] % maze.columns()];
         let preparation = request.preparation.min(options.tuning().planning_seconds.unwrap_or(f64::INFINITY) * 1e9);
-        work.plan(&place, Request { preparation, ..request }, maze.open_cells())?;
+        work.plan(&place, Request { preparation, ..request }, maze.open_cells(), G::IS_FLAT)?;
         work.whole.bytes += if request.question.goes_back() { crate::engine::solver::drawn_bytes(maze) } else { 0.0 };
-        Ok(Some(SparsePlan { maze, tables: work }))
+        Ok(SparsePlan { maze, tables: work })
     }
 
     pub fn fits(&self) -> bool {
-        self.tables.is_within_reach(self.counter().cheapest_way())
+        self.counter().cheapest_way().fits(self.tables.memory)
     }
 
     /// Infinite if there is no plan. Unlike the forecast, it is the same on every machine.
@@ -119,17 +116,23 @@ impl<'a> SparsePlan<'a, Grid> {
         }
         match SparsePlan::new(ready, request, options) {
             Err(Error::Memory { .. }) if !request.shows_plan => Ok(None),
-            plan => plan,
+            plan => plan.map(Some),
         }
     }
 }
 
 impl Work<'_> {
-    fn plan(&mut self, place: &dyn Fn(u32) -> [usize; 2], request: Request, vertices: usize) -> Result<(), Error> {
+    fn plan(
+        &mut self,
+        place: &dyn Fn(u32) -> [usize; 2],
+        request: Request,
+        vertices: usize,
+        is_flat: bool,
+    ) -> Result<(), Error> {
         if self.network.links.len() > Rough::MAX_BITS {
             return Ok(());
         }
-        let (pricing, test_seed) = (self.pricing(vertices), self.settings.tuning().frontier_seed);
+        let (pricing, test_seed) = (self.pricing(vertices, is_flat), self.settings.tuning().frontier_seed);
         // Under a limit the tables may be far smaller than the model says, so trials come before a long search.
         let mut limits = Limits { work: request.preparation, discount: 1.0, monitor: self.monitor };
         if self.slack().is_some() {
@@ -159,14 +162,13 @@ impl Work<'_> {
         self.lengths.filter(|it| it.limit < u32::MAX).map(|it| it.limit.saturating_sub(self.survey.shortest))
     }
 
-    fn pricing(&self, vertices: usize) -> Pricing {
+    fn pricing(&self, vertices: usize, is_flat: bool) -> Pricing {
         let (links, step) = (self.network.links.len() as f64, f64::from(self.survey.length_step));
         // A flat grid has two links for each junction, and king's moves have four.
         let density = (links / self.network.junctions.len() as f64 - 2.0) / 1.2;
         let most_lengths = self.slack().map_or(f64::INFINITY, |slack| f64::from(slack) / step / 2.0);
         Pricing {
-            crossing: ((density * MOST_CROSSING as f64) as usize)
-                .clamp(usize::from(self.network.is_directed), MOST_CROSSING),
+            crossing: ((density * MOST_CROSSING as f64) as usize).clamp(usize::from(!is_flat), MOST_CROSSING),
             more_lengths: self.lengths.map_or(0.0, |_| most_lengths.max(0.5)),
             lengths_per_link: 0.7 * vertices as f64 / links / step,
             most_bits: if self.question == Question::Longest || self.question == Question::Heat {

@@ -135,12 +135,6 @@ impl Network {
         self.incidence.of(junction).len() as u32
     }
 
-    /// No set of fragments gains more, as each of its links can be given a junction of its own.
-    pub fn most_gain(&self) -> u64 {
-        let greatest = |junction| self.incidence.of(junction).iter().map(|&link| self.links[link as usize].gain).max();
-        (0..self.junctions.len() as u32).filter_map(greatest).fold(0, u64::saturating_add)
-    }
-
     /// The vertices along a link, from its first end to its second.
     pub fn vertices(&self, link: u32) -> &[u32] {
         &self.vertices[self.links[link as usize].vertices.clone()]

@@ -36,7 +36,7 @@ impl Work<'_> {
     ) -> Result<T, Error> {
         let round = count.as_ref().map_or(Round::Whole, |count| count.0);
         let forecast = if round == Round::Whole { self.whole } else { self.forecast_rounds(1) };
-        let mut memory = self.memory_for(forecast);
+        let mut memory = self.memory_for(forecast)?;
         if let (Some((Round::Whole, _)), Some(bytes)) = (&count, self.settings.tuning().whole_table_bytes) {
             memory = memory.leaving_at_most(bytes as f64);
         }
@@ -181,8 +181,8 @@ impl<G: Graph> Solver for SparsePlan<'_, G> {
 
     /// Only the longest path is asked of these tables.
     fn extreme(&self) -> Result<Option<Path>, Error> {
-        let (gains, mut found) = (self.tables.network.links.iter().map(|link| link.gain as i32).collect(), None);
-        self.draw(&Extreme { gains }, 1, 0, &mut |path| {
+        let (gains, mut found) = (self.tables.network.links.iter().map(|link| link.gain as i64).collect(), None);
+        self.draw(&Extreme::<i64> { gains }, 1, 0, &mut |path| {
             found = Some(path);
             ControlFlow::Continue(())
         })?;

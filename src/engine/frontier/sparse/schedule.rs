@@ -11,7 +11,9 @@ use crate::engine::frontier::common::tree::Id;
 /// A chain whose tables take more bytes runs alone, on every core.
 const HEAVY_BYTES: f64 = 4e6;
 /// While a table is sorted into new parts, it takes so many times its size.
-pub const REGROUPING: f64 = 1.45;
+pub const REGROUPING: f64 = 1.25;
+/// Tables are many blocks of all sizes, and the allocator keeps some that were freed. This allows for that, as measured.
+pub const ALLOCATOR_SLACK: f64 = 1.6;
 
 /// One join of a chain.
 pub struct Step {
@@ -75,7 +77,7 @@ fn table_bytes(tree: &Tree, id: Id) -> f64 {
     let (piece, pricing) = (&tree[id].piece, tree.pricing);
     let key = (piece.boundary.len() + 3).next_multiple_of(8).max(16) as f64;
     let span = if pricing.more_lengths > 0.0 { 12.0 } else { 0.0 };
-    piece.states * (key + span + 8.0 * pricing.limbs(piece).ceil() * pricing.lengths(piece))
+    ALLOCATOR_SLACK * piece.states * (key + span + 8.0 * pricing.limbs(piece).ceil() * pricing.lengths(piece))
 }
 
 /// An order of the links in which those of each node lie together.

@@ -25,9 +25,9 @@ use crate::engine::frontier::sparse::plan::{LIMB_COST, Slot, TERM_COST};
 /// The most joins of a pass. Numbers are measured only between passes, and hopeless states are dropped only there.
 const MOST_JOINS: usize = 8;
 const MOST_JOINS_UNDER_A_LIMIT: usize = 3;
-/// Nanoseconds: for a join with one bin, for each state that goes into it, to bound what a state still needs, and to
+/// Nanoseconds: for a join, for each state that goes into it, to bound what a state still needs, and to
 /// follow a link in the search for the distances of that bound.
-const BIN_COST: f64 = 1000.0;
+const JOIN_COST: f64 = 1000.0;
 const STATE_COST: f64 = 12.0;
 const REMAINDER_COST: f64 = 80.0;
 const DISTANCE_COST: f64 = 15.0;
@@ -112,11 +112,13 @@ impl<'b, 'w, W: Weights> Pass<'b, 'w, W> {
         let (old, shape) = (table.shape, Shape { words, stride: weights.stride(bits), ..table.shape });
 
         let distance_cost = DISTANCE_COST * (slots.iter().flatten().count() * run.network.links.len()) as f64;
-        let table_cost = REMAINDER_COST * states + table.bytes() as f64 * LIMB_COST;
-        let repays = table_cost * run.settings.distance_share >= distance_cost;
+        let table_cost = REMAINDER_COST * states + table.bytes() as f64 * LIMB_COST / 2.0;
+        let repays = table_cost * run.settings.distance_share >= distance_cost || run.meter.most_nanoseconds.is_some();
         let limit = run.lengths.map(|it| it.limit).filter(|&limit| limit < u32::MAX && repays);
         let remainder = limit.map(|limit| Remainder::new(run.network, &slots, limit, is_outside));
-        run.spend(limit.map_or(0.0, |_| distance_cost))?;
+        let overhead = JOIN_COST * sides.len() as f64 + limit.map_or(0.0, |_| distance_cost);
+        run.meter.overhead.fetch_add(overhead as u64, Relaxed);
+        run.spend(overhead)?;
 
         // The last join makes only the complete state, so any bins will do.
         let binned = if slots.is_empty() && sides.len() == 1 { &table.slots } else { &passive };
@@ -182,7 +184,7 @@ impl<W: Weights> Joins<'_, '_, W> {
         let value_bytes = shape.stride * size_of::<W::Lane>();
         for (index, side) in self.sides.iter().enumerate() {
             let inputs = [(&*main, shape), (&side.held.part, side.shape)];
-            let input_bytes = 4 * main.bytes();
+            let input_bytes = 3 * main.bytes();
             let mut make_room = |terms: &Terms, states: usize, weights: usize| {
                 let need =
                     input_bytes + terms.bytes() + Numbering::bytes(states, shape.words) + 3 * weights * value_bytes;
@@ -208,16 +210,13 @@ impl<W: Weights> Joins<'_, '_, W> {
             made.states.extend_from_slice(&scratch.made.words[..states * shape.words]);
             let remainder = self.remainder.as_ref().filter(|_| index + 1 == self.sides.len());
             let spans = [&main.spans[..], &side.held.part.spans];
-            let weights_made =
-                run.lengths.map_or(states, |it| it.span_states(spans, &scratch.terms, made, shape.words, remainder));
+            let weights_made = run.lengths.map_or(states, |it| {
+                it.span_states(spans, &scratch.terms, made, shape.words, remainder, run.settings.level)
+            });
             make_room(&scratch.terms, states, weights_made)?;
             add(&scratch.terms, made, weights_made)?;
             run.meter.all_bytes.fetch_add(made.bytes() as u64, Relaxed);
-            run.spend(
-                BIN_COST
-                    + STATE_COST * main.len(shape) as f64
-                    + remainder.map_or(0.0, |_| REMAINDER_COST * states as f64),
-            )?;
+            run.spend(STATE_COST * main.len(shape) as f64 + remainder.map_or(0.0, |_| REMAINDER_COST * states as f64))?;
             std::mem::swap(main, made);
         }
         Ok(())

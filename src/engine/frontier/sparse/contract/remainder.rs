@@ -6,20 +6,36 @@
 //! moat twice.
 
 use bytemuck::cast_slice;
+use fearless_simd::{i32x16, prelude::*};
 
 use super::state::{END, MATE, TERMINAL};
 use crate::engine::frontier::sparse::network::Network;
-use crate::engine::frontier::sparse::plan::{MOST_SLOTS, Slot};
+use crate::engine::frontier::sparse::plan::Slot;
 
-/// The slots, and the start and the goal if they are outside.
-const POINTS: usize = MOST_SLOTS + 3;
+/// A point is a slot, or the start or the goal if that is outside. Each has a lane of a vector.
+const LANES: usize = 16;
+const MOST_VECTORS: usize = 5;
+/// Distances are shifted left by so many bits, so that half of one is whole and still has room for the point's number.
+const SHIFT: u32 = 8;
+const POINT_BITS: i32 = (1 << (SHIFT - 1)) - 1;
 /// No distance is taken to be greater, so that sums cannot overflow.
-const FURTHEST: u32 = 1 << 20;
+const FURTHEST: u32 = 1 << 15;
+/// Between two points that no path may link.
+const APART: i32 = 1 << 29;
+
+type Row = [[i32; LANES]; MOST_VECTORS];
 
 pub struct Remainder {
-    /// Twice the fewest moves outside the piece, between each two points.
-    distances: Vec<[i32; POINTS]>,
+    /// For each point, the fewest moves outside the piece to each other.
+    distances: Vec<Row>,
+    /// For each point, [`APART`] in its own lane and 0 in the others.
+    only: Vec<Row>,
+    numbers: Row,
     slots: usize,
+}
+
+fn row(entry: impl Fn(usize) -> i32) -> Row {
+    std::array::from_fn(|vector| std::array::from_fn(|lane| entry(vector * LANES + lane)))
 }
 
 impl Remainder {
@@ -31,77 +47,109 @@ impl Remainder {
     ) -> Remainder {
         let terminals = network.terminals().into_iter().filter(|it| is_outside(it.0)).map(|it| Some(it.1));
         let points: Vec<Option<u32>> = slots.iter().map(|slot| slot.map(|it| it.junction)).chain(terminals).collect();
-        let row = |source: &Option<u32>| {
-            let mut row = [0; POINTS];
-            if let Some(distances) = source.map(|it| network.distances(it, limit.min(FURTHEST) + 1, is_outside)) {
-                let distance =
-                    |point: &Option<u32>| point.map_or(0, |junction| 2 * distances[junction as usize] as i32);
-                row.iter_mut().zip(&points).for_each(|(entry, point)| *entry = distance(point));
-            }
-            row
+        let from = |source: usize| {
+            let distances = points[source].map(|it| network.distances(it, limit.min(FURTHEST) + 1, is_outside));
+            row(|point| match (&distances, points.get(point)) {
+                (Some(distances), Some(&Some(junction))) if point != source => {
+                    (distances[junction as usize] << SHIFT) as i32
+                }
+                _ => APART,
+            })
         };
-        Remainder { distances: points.iter().map(row).collect(), slots: slots.len() }
+        Remainder {
+            distances: (0..points.len()).map(from).collect(),
+            only: (0..points.len()).map(|own| row(|point| if point == own { APART } else { 0 })).collect(),
+            numbers: row(|point| point as i32),
+            slots: slots.len(),
+        }
     }
 
     /// Any number over `enough` may stand for a greater one.
-    pub fn least_moves(&self, state: &[u64], enough: u32) -> u32 {
+    #[inline(always)]
+    pub fn least_moves<S: Simd>(&self, simd: S, state: &[u64], enough: u32) -> u32 {
         let bytes = cast_slice::<_, u8>(state);
         if bytes[0] != 0 {
             return 0;
         }
-        // The two ends of each fragment lie side by side, and those that lead to the terminals come first.
-        let (mut ends, mut far, mut len) = ([0u8; POINTS + 3], 0, 2);
-        for point in self.slots..self.distances.len() {
-            (ends[far], far) = (point as u8, far + 1);
-        }
+        // The ends of each fragment. Those that lead to the terminals come first.
+        let (mut fragments, mut far, mut len) = ([[0u8; 2]; LANES * MOST_VECTORS / 2], [0u8; 4], 1);
+        let mut found = self.distances.len() - self.slots;
+        (far[0], far[1]) = (self.slots as u8, self.slots as u8 + 1);
         for (slot, &byte) in (0..self.slots as u8).zip(bytes) {
-            if byte & (END | MATE) == END | TERMINAL {
-                (ends[far], far) = (slot, far + 1);
-            }
-            (ends[len], ends[len + 1]) = (slot, byte & MATE);
-            len += 2 * usize::from(byte & END != 0 && byte & MATE > slot);
+            far[found % 4] = slot;
+            found += usize::from(byte & (END | MATE) == END | TERMINAL);
+            fragments[len] = [slot, byte & MATE];
+            len += usize::from((byte & END != 0) & (byte & MATE > slot));
         }
-        if len == 2 {
-            return self.distances[usize::from(ends[0])][usize::from(ends[1])] as u32 / 2;
-        }
-        let doubled = match len {
-            ..=8 => self.round_trip::<8>(&ends[..len], enough),
-            9..=16 => self.round_trip::<16>(&ends[..len], enough),
-            _ => self.round_trip::<{ POINTS.next_multiple_of(8) }>(&ends[..len], enough),
+        fragments[0] = [far[0], far[1]];
+        let enough = (enough.min(FURTHEST) << SHIFT) as i32;
+        let moves = match self.distances.len().div_ceil(LANES) {
+            _ if len == 1 => self.distances[usize::from(far[0])].as_flattened()[usize::from(far[1])],
+            1 => self.round_trip::<S, 1>(simd, &fragments[..len], enough),
+            2 => self.round_trip::<S, 2>(simd, &fragments[..len], enough),
+            _ => self.round_trip::<S, MOST_VECTORS>(simd, &fragments[..len], enough),
         };
-        (doubled as u32).div_ceil(2)
+        (moves as u32).div_ceil(1 << SHIFT)
     }
 
-    /// Twice a bound, from at most `N` ends. Rows of a fixed length are worked on as vectors.
+    /// On `V` vectors to a row. Its loops take no closures, which might be compiled without the vector instructions.
+    #[allow(clippy::needless_range_loop)]
     #[inline(always)]
-    fn round_trip<const N: usize>(&self, ends: &[u8], enough: u32) -> i32 {
-        const APART: i32 = i32::MAX / 4;
-        let (mut rows, mut radii) = ([[APART; N]; N], [0; N]);
-        let least = |row: [i32; N]| row.into_iter().fold(APART, i32::min);
-        for (index, &end) in ends.iter().enumerate() {
-            let distances = &self.distances[usize::from(end)];
-            rows[index].iter_mut().zip(ends).for_each(|(entry, &other)| *entry = distances[usize::from(other)]);
-            (rows[index][index], rows[index][index ^ 1]) = (APART, APART);
+    fn round_trip<S: Simd, const V: usize>(&self, simd: S, fragments: &[[u8; 2]], enough: i32) -> i32 {
+        let (zero, apart) = (i32x16::splat(simd, 0), i32x16::splat(simd, APART));
+        macro_rules! load {
+            ($row:expr, $vector:expr) => {
+                i32x16::load_array_ref(simd, &$row[$vector])
+            };
         }
-        (0..ends.len()).for_each(|index| radii[index] = least(rows[index]) / 2);
-        let gaps = |index: usize, radii: &[i32; N]| std::array::from_fn(|other| rows[index][other] - radii[other]);
-        (0..ends.len()).for_each(|index| radii[index] = least(gaps(index, &radii)));
-        let mut total: i32 = radii.iter().sum();
-        // By Prim's method. The moats add up to a spanning tree and its longest edge once more.
-        let (mut nearest, mut is_joined, mut latest, mut longest) = ([APART; N], [0; N], 0, 0);
-        for _ in 1..ends.len() / 2 {
-            if i64::from(total) > 2 * i64::from(enough) {
+        let ends =
+            || fragments.iter().flat_map(|&[one, other]| [[one, other], [other, one]]).map(|it| it.map(usize::from));
+        // A disc reaches halfway to the nearest end of another fragment. Each point that is no end is closed off.
+        let (mut radii, mut closed, mut mates) = ([apart; V], [apart; V], [0u8; LANES * MOST_VECTORS]);
+        for [end, mate] in ends() {
+            mates[end] = mate as u8;
+            for v in 0..V {
+                radii[v] = radii[v].min(load!(self.distances[end], v).max(load!(self.only[mate], v)));
+                closed[v] -= load!(self.only[end], v);
+            }
+        }
+        for v in 0..V {
+            radii[v] = closed[v].simd_eq(zero).select(radii[v] >> 1, zero);
+        }
+        // The terminals may lie far from all else, so their discs grow until they touch another.
+        for [end, mate] in ends().take(2) {
+            let mut gaps = apart;
+            for v in 0..V {
+                gaps =
+                    gaps.min((load!(self.distances[end], v) - radii[v]).max(closed[v]).max(load!(self.only[mate], v)));
+            }
+            let radius = i32x16::splat(simd, gaps.reduce_min());
+            for v in 0..V {
+                radii[v] = radii[v].max(radius.min(load!(self.only[end], v)));
+            }
+        }
+        let (mut sums, mut radius_of) = (zero, [[0; LANES]; V]);
+        for v in 0..V {
+            sums += radii[v];
+            radii[v].store_array(&mut radius_of[v]);
+        }
+        // By Prim's method. The moats add up to a spanning tree, and its longest edge once more.
+        let mut total = sums.reduce_sum();
+        let (mut nearest, mut latest, mut longest) = ([apart; V], fragments[0], 0);
+        for _ in 1..fragments.len() {
+            if total > enough {
                 break;
             }
-            for index in [latest, latest ^ 1] {
-                let gaps: [i32; N] = gaps(index, &radii);
-                (0..N).for_each(|other| nearest[other] = nearest[other].min(gaps[other] - radii[index]));
-                is_joined[index] = APART;
+            let mut gaps = apart;
+            for v in 0..V {
+                for end in latest.map(usize::from) {
+                    nearest[v] = nearest[v].min(load!(self.distances[end], v) - radius_of.as_flattened()[end]);
+                    closed[v] += load!(self.only[end], v);
+                }
+                gaps = gaps.min((nearest[v] - radii[v] + load!(self.numbers, v)).max(closed[v]));
             }
-            let open: [i32; N] = std::array::from_fn(|other| nearest[other].max(is_joined[other]));
-            let gap = least(open);
-            latest = open.iter().position(|&other| other == gap).unwrap_or(0);
-            (total, longest) = (total + gap, longest.max(gap));
+            let (gap, end) = (gaps.reduce_min() & !POINT_BITS, gaps.reduce_min() & POINT_BITS);
+            (total, longest, latest) = (total + gap, longest.max(gap), [end as u8, mates[end as usize]]);
         }
         total + longest
     }

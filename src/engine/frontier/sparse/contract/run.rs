@@ -34,6 +34,8 @@ pub struct Run<'a> {
 pub struct Meter {
     /// Counted, not timed.
     pub nanoseconds: AtomicU64,
+    /// Of those, the ones that hardly grow with the tables.
+    pub overhead: AtomicU64,
     pub largest_table_bytes: AtomicU64,
     /// Of all tables and terms together.
     pub all_bytes: AtomicU64,

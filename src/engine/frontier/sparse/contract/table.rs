@@ -11,14 +11,13 @@ use crate::control::lock::lock;
 use crate::control::parallel;
 use crate::engine::frontier::common::storage::{Budget, Reservation};
 use crate::engine::frontier::sparse::plan::Slot;
+use crate::engine::frontier::sparse::schedule::ALLOCATOR_SLACK;
 
 /// So many groups of parts for each thread are sorted one after another, and each is freed as it goes.
 const GROUPS_PER_THREAD: usize = 4;
 /// The states and the weights of a part are numbered in 32 bits. A larger part asks for bytes that no machine has.
 pub const MOST_IN_PART: usize = 1 << 31;
 pub const TOO_MANY_BYTES: usize = usize::MAX >> 8;
-/// What the allocator adds to the bytes of a part, as a divisor.
-const SLACK: usize = 8;
 
 /// The lengths that a state has a weight for.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -69,7 +68,7 @@ impl<Lane: Pod> Part<Lane> {
 
     pub fn bytes(&self) -> usize {
         let bytes = size_of_val(&self.states[..]) + size_of_val(&self.spans[..]) + size_of_val(&self.values[..]);
-        bytes + bytes / SLACK + size_of::<Self>()
+        (bytes as f64 * ALLOCATOR_SLACK) as usize + size_of::<Self>()
     }
 
     #[inline(always)]
@@ -203,8 +202,8 @@ impl<'b, Lane: Pod + Send + Sync> Table<'b, Lane> {
         let states: usize = parts.iter().map(|held| held.part.len(shape)).sum();
         let groups =
             (GROUPS_PER_THREAD * rayon::current_num_threads()).min(states / bins / 64).clamp(1, parts.len().max(1));
-        let mut sources: Vec<Mutex<Vec<Held<Lane>>>> = (0..groups).map(|_| Mutex::default()).collect();
-        parts.into_iter().enumerate().for_each(|(index, held)| lock(&mut sources[index % groups]).push(held));
+        let sources: Vec<Mutex<Vec<Held<Lane>>>> = (0..groups).map(|_| Mutex::default()).collect();
+        parts.into_iter().enumerate().for_each(|(index, held)| lock(&sources[index % groups]).push(held));
         let sorted = parallel::map(groups, |group| {
             let sources = std::mem::take(&mut *lock(&sources[group]));
             let mut room = budget.reservation();
@@ -226,7 +225,7 @@ fn sort_group<Lane: Pod>(sources: Vec<Held<Lane>>, shape: Shape, set: &Mask, bin
     for Held { part, .. } in &sources {
         for (index, state) in part.states.chunks_exact(shape.words).enumerate() {
             let hash = hash(state.iter().zip(set).map(|(&word, &set)| occupancy(word, set)));
-            let bin = (u64::from(hash as u32) * bins as u64 >> 32) as usize;
+            let bin = ((u64::from(hash as u32) * bins as u64) >> 32) as usize;
             sizes[bin] = [sizes[bin][0] + 1, sizes[bin][1] + part.span(index).len as usize];
             places.push(bin as u32);
         }

@@ -31,6 +31,7 @@ impl Lengths {
         made: &mut Part<Lane>,
         words: usize,
         remainder: Option<&Remainder>,
+        level: Level,
     ) -> usize {
         // Until all terms are seen, `first` holds the greatest length.
         made.spans.resize(made.states.len() / words, Span { first: 0, least: u32::MAX, len: 0 });
@@ -43,14 +44,15 @@ impl Lengths {
             }
         }
         let mut weights = 0;
-        for (span, state) in made.spans.iter_mut().zip(made.states.chunks_exact(words)) {
-            let spare = self.limit.checked_sub(span.least);
-            let spare =
-                spare.and_then(|spare| spare.checked_sub(remainder.map_or(0, |it| it.least_moves(state, spare))));
+        dispatch!(level, simd => for (span, state) in made.spans.iter_mut().zip(made.states.chunks_exact(words)) {
+            let mut spare = self.limit.checked_sub(span.least);
+            if let (Some(moves), Some(remainder)) = (spare, remainder) {
+                spare = moves.checked_sub(remainder.least_moves(simd, state, moves));
+            }
             span.len = spare.map_or(0, |spare| (spare.min(span.first - span.least) >> self.shift) + 1);
             span.first = weights as u32;
             weights += span.len as usize;
-        }
+        });
         weights
     }
 
