@@ -6,7 +6,7 @@ use super::layout::{DigitOrder, Key, Layout};
 use crate::control::parallel;
 use crate::engine::frontier::boundary::{Boundary, FarEnd};
 use crate::engine::frontier::common::storage::Storage;
-use crate::engine::frontier::common::weights::Weights;
+use crate::engine::frontier::common::weights::{Weights, sum_of_powers};
 
 /// States that one worker measures at a time.
 const MEASURED_TOGETHER: usize = 1 << 16;
@@ -145,11 +145,4 @@ impl<'a, W: Weights> Table<'a, W> {
         };
         self.bits = self.bits.min(measured);
     }
-}
-
-/// The least `bits` for which 2 to the `bits` is at least the sum of 2 to each exponent.
-pub fn sum_of_powers(exponents: &[u64]) -> u64 {
-    let unit = exponents.iter().max().map_or(0, |top| top.saturating_sub(32));
-    let sum: u128 = exponents.iter().map(|exponent| 1 << exponent.saturating_sub(unit)).sum();
-    unit + u64::from(sum.next_power_of_two().ilog2())
 }

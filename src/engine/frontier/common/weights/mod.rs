@@ -176,6 +176,13 @@ fn add_one_by_one<W: Weights + ?Sized, S: Simd>(
     }
 }
 
+/// The least `bits` for which 2 to the `bits` is at least the sum of 2 to each exponent.
+pub fn sum_of_powers(exponents: &[u64]) -> u64 {
+    let unit = exponents.iter().max().map_or(0, |top| top.saturating_sub(32));
+    let sum: u128 = exponents.iter().map(|exponent| 1 << exponent.saturating_sub(unit)).sum();
+    unit + u64::from(sum.next_power_of_two().ilog2())
+}
+
 /// `value` without its padding.
 #[inline(always)]
 pub fn trimmed<Lane: Default + PartialEq>(mut value: &[Lane]) -> &[Lane] {

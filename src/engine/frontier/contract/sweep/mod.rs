@@ -12,13 +12,12 @@ mod transposed;
 
 use super::layout::{DigitOrder, Layout, plain_digit_order};
 use super::run::Run;
-use super::table::Making;
-use super::table::{Table, sum_of_powers};
+use super::table::{Making, Table};
 use crate::Error;
 use crate::engine::frontier::common::shared::Shared;
 use crate::engine::frontier::common::storage::Storage;
 use crate::engine::frontier::common::vectors::dispatch;
-use crate::engine::frontier::common::weights::{Weights, trimmed};
+use crate::engine::frontier::common::weights::{Weights, sum_of_powers, trimmed};
 use crate::engine::frontier::schedule::Pass;
 use crate::engine::frontier::window::Window;
 use effect::{Factor, WeightedLink, link_states, window_of};

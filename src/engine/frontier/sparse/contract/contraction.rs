@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashMap;
 
-use super::pass::{Pass, Worker};
-use super::record::{Record, Records};
+use super::bins::Workers;
+use super::pass::Pass;
+use super::record::{History, Records};
 use super::run::Run;
 use super::table::Table;
 use super::values::Lengths;
@@ -30,8 +31,8 @@ pub struct Contraction<'b, 't, W: Weights> {
     order: Order,
     /// Those that are made, and that no join has taken yet.
     pub(super) tables: Mutex<HashMap<Id, Table<'b, W::Lane>>>,
-    records: Mutex<HashMap<Id, Record<'b, W::Lane>>>,
-    workers: Mutex<Vec<Worker<'b, W::Lane>>>,
+    records: Mutex<History<'b, W::Lane>>,
+    workers: Workers<'b, W::Lane>,
     /// The share of the call's progress that each nanosecond of the tree stands for.
     pub(super) rate: f64,
     is_pausing: AtomicBool,
@@ -66,11 +67,10 @@ impl<'b, 't, W: Weights> Contraction<'b, 't, W> {
         let (last, mut totals) = (lock(&self.tables).remove(&top).expect("the contraction is done"), Vec::new());
         let lengths = run.lengths.unwrap_or(Lengths { limit: 0, shift: 0 });
         // Both terminals are inside and no end is left, so each state is the complete one.
-        for (part, state) in
-            last.parts.iter().flat_map(|held| (0..held.part.len(last.shape)).map(|state| (&held.part, state)))
-        {
+        let states = last.parts.iter().flat_map(|held| (0..held.part.len(last.shape)).map(|state| (&held.part, state)));
+        for ((part, state), number) in states.zip(0..) {
             for (value, index) in part.values[part.lanes(last.shape, state)].chunks_exact(last.shape.stride).zip(0..) {
-                totals.push((state as u32, lengths.of(part.span(state), index), value.to_vec()));
+                totals.push((number, lengths.of(part.span(state), index), value.to_vec()));
             }
         }
         totals.retain(|total| total.1 >= min_length && !trimmed(&total.2).is_empty() && !run.network.is_impossible);
@@ -101,8 +101,8 @@ impl<'b, 't, W: Weights> Contraction<'b, 't, W> {
             }
             let (table, kept) = pass.finish(cost * self.rate, self.order.outside(tree, last.node), &self.workers)?;
             lock(&self.tables).insert(last.node, table);
-            if let Some((tables, sums)) = kept {
-                lock(&self.records).insert(last.node, Record { inputs: last.inputs, tables, sums });
+            if let Some(kept) = kept {
+                lock(&self.records).insert(last.node, (last.inputs, kept));
             }
             if self.run.checkpoint.is_some_and(Checkpoint::is_due) {
                 self.is_pausing.store(true, Relaxed);

@@ -6,48 +6,29 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use bytemuck::Zeroable;
-
-use super::join::{Join, Scratch, Terms};
-use super::record::Sums;
+use super::bins::{Joins, Outcome, REMAINDER_COST, Side, Workers};
+use super::join::Join;
+use super::record::{Kept, Sums};
 use super::remainder::Remainder;
 use super::run::Run;
-use super::state::{END, Mask, Numbering, WORDS, slots_mut};
-use super::table::{Held, MOST_IN_PART, Part, Shape, TOO_MANY_BYTES, Table};
-use super::values::add_terms;
+use super::state::{END, Mask, WORDS, slots_mut};
+use super::table::{Binning, Part, Shape, Table};
 use crate::Error;
 use crate::control::lock::lock;
 use crate::control::parallel;
-use crate::engine::frontier::common::storage::Reservation;
-use crate::engine::frontier::common::weights::Weights;
-use crate::engine::frontier::sparse::plan::{LIMB_COST, Slot, TERM_COST};
+use crate::engine::frontier::common::weights::{Weights, sum_of_powers};
+use crate::engine::frontier::sparse::network::Lists;
+use crate::engine::frontier::sparse::plan::{LIMB_COST, Slot};
 
 /// The most joins of a pass. Numbers are measured only between passes, and hopeless states are dropped only there.
 const MOST_JOINS: usize = 8;
-const MOST_JOINS_UNDER_A_LIMIT: usize = 3;
-/// Nanoseconds: for a join, for each state that goes into it, to bound what a state still needs, and to
-/// follow a link in the search for the distances of that bound.
+const MOST_JOINS_UNDER_A_LIMIT: usize = 4;
+/// Nanoseconds: for a join however small, and to follow a link in the search for distances.
 const JOIN_COST: f64 = 1000.0;
-const STATE_COST: f64 = 12.0;
-const REMAINDER_COST: f64 = 80.0;
 const DISTANCE_COST: f64 = 15.0;
-/// A worker keeps its memory for later passes unless it has grown past this.
-const KEPT_BYTES: usize = 4 << 20;
 
-/// The smaller table of a join, in one part.
-struct Side<'b, Lane> {
-    join: Join,
-    held: Held<'b, Lane>,
-    shape: Shape,
-    _join_bytes: Reservation<'b>,
-}
-
-/// The memory in which one bin is worked on.
-pub struct Worker<'b, Lane> {
-    parts: [Part<Lane>; 2],
-    scratch: Scratch,
-    bytes: Reservation<'b>,
-}
+/// A new table and, if tables are kept, what it was made from.
+pub type Made<'b, Lane> = (Table<'b, Lane>, Option<Kept<'b, Lane>>);
 
 pub struct Pass<'b, 'w, W: Weights> {
     run: Run<'b>,
@@ -98,127 +79,77 @@ impl<'b, 'w, W: Weights> Pass<'b, 'w, W> {
     }
 
     /// Makes the joins, which stand for that `share` of the progress. `is_outside` tells the links that the result
-    /// lacks. If tables are kept, there is one join, and its inputs and sums come back too.
-    #[allow(clippy::type_complexity)]
+    /// lacks.
     pub fn finish(
         self,
         share: f64,
         is_outside: impl Fn(u32) -> bool + Copy,
-        workers: &Mutex<Vec<Worker<'b, W::Lane>>>,
-    ) -> Result<(Table<'b, W::Lane>, Option<([(Held<'b, W::Lane>, Shape); 2], Sums<'b>)>), Error> {
-        let Pass { run, weights, table, mut sides, slots, bits, passive, states } = self;
+        workers: &Workers<'b, W::Lane>,
+    ) -> Result<Made<'b, W::Lane>, Error> {
+        let (remainder, binning) = (self.remainder(is_outside)?, self.binning());
+        let Pass { run, weights, table, mut sides, slots, bits, .. } = self;
         let most_slots = sides.iter().map(|side| side.join.slots).max().unwrap_or(0);
         let words = WORDS.into_iter().find(|words| 8 * words >= most_slots).expect("the plan has room");
         let (old, shape) = (table.shape, Shape { words, stride: weights.stride(bits), ..table.shape });
+        let share = share / binning.bins as f64;
+        let joins = Joins { run, weights, workers, sides: &sides, shape, bits, remainder, share };
 
-        let distance_cost = DISTANCE_COST * (slots.iter().flatten().count() * run.network.links.len()) as f64;
-        let table_cost = REMAINDER_COST * states + table.bytes() as f64 * LIMB_COST / 2.0;
-        let repays = table_cost * run.settings.distance_share >= distance_cost || run.meter.most_nanoseconds.is_some();
-        let limit = run.lengths.map(|it| it.limit).filter(|&limit| limit < u32::MAX && repays);
-        let remainder = limit.map(|limit| Remainder::new(run.network, &slots, limit, is_outside));
-        let overhead = JOIN_COST * sides.len() as f64 + limit.map_or(0.0, |_| distance_cost);
-        run.meter.overhead.fetch_add(overhead as u64, Relaxed);
-        run.spend(overhead)?;
-
-        // The last join makes only the complete state, so any bins will do.
-        let binned = if slots.is_empty() && sides.len() == 1 { &table.slots } else { &passive };
-        let mut set = Mask::default();
-        binned.iter().zip(slots_mut(&mut set)).for_each(|(slot, byte)| *byte = slot.map_or(0, |_| END));
-        let wanted = if run.keeps { 1 } else { (states as usize / run.settings.bin_states).min(table.states()).max(1) };
-        let bins: Vec<_> = table.into_bins(&set, wanted, run.budget)?.into_iter().map(Mutex::new).collect();
-
-        let joins = Joins { run, weights, sides: &sides, shape, remainder };
-        let fresh =
-            || Worker { parts: Default::default(), scratch: Scratch::default(), bytes: run.budget.reservation() };
-        let work_on = |bin: usize| {
-            let (mut worker, mut inputs) =
-                (lock(workers).pop().unwrap_or_else(fresh), std::mem::take(&mut *lock(&bins[bin])));
-            worker.parts[0].clear();
-            inputs.iter().for_each(|held| worker.parts[0].append(shape, &held.part, old));
-            let input = inputs.pop().filter(|_| run.keeps);
-            drop(inputs);
-            joins.make(&mut worker)?;
-            let result = Held::new(worker.parts[0].copy(shape, run.keeps), run.budget)?;
-            let sums = input.map(|input| {
-                Sums::new(&worker.scratch.terms, result.part.len(shape), run.budget).map(|it| (input, it))
-            });
-            if wanted > 1 || worker.bytes.size() <= KEPT_BYTES {
-                lock(workers).push(worker);
-            }
-            run.monitor.advance(share / wanted as f64);
-            let measured = weights.measure(result.part.values.chunks_exact(shape.stride), bits);
-            Ok((result, measured, sums.transpose()?))
+        let (outcomes, main) = if run.keeps {
+            // The table stays as it is, so that terms can name its states.
+            let (_, main) = table.in_one_part(run.budget)?;
+            let places: Vec<u32> = main.part.states.chunks_exact(old.words).map(|state| binning.bin(state)).collect();
+            let members = Lists::new(binning.bins, places.iter().enumerate().map(|(index, &bin)| [bin, index as u32]));
+            let work_on = |bin: usize| {
+                let (members, mut bin) = (members.of(bin as u32), Part::default());
+                members.iter().for_each(|&index| bin.push(old, &main.part, index as usize));
+                let read = |terms: &_, states| Sums::new(terms, members, states, run.budget).map(Some);
+                joins.work_on(|part| part.append(shape, &bin, old), read)
+            };
+            (each_bin(binning.bins, work_on)?, Some(main))
+        } else {
+            let bins: Vec<_> = table.into_bins(&binning, run.budget)?.into_iter().map(Mutex::new).collect();
+            let work_on = |bin: usize| {
+                let inputs = std::mem::take(&mut *lock(&bins[bin]));
+                let load = |part: &mut Part<_>| inputs.into_iter().for_each(|held| part.append(shape, &held.part, old));
+                joins.work_on(load, |_, _| Ok(None))
+            };
+            (each_bin(binning.bins, work_on)?, None)
         };
-        let mut results = if wanted == 1 { vec![work_on(0)?] } else { parallel::map(wanted, work_on)? };
-        lock(workers).retain(|worker| worker.bytes.size() <= KEPT_BYTES);
+        workers.drop_large();
 
-        let bits = bits.min(sum_of_powers(results.iter().map(|result| result.1)));
-        let kept = results[0].2.take().zip(sides.pop());
-        let table = Table { slots, shape, bits, parts: results.into_iter().map(|result| result.0).collect() };
+        let bits = bits.min(sum_of_powers(&Vec::from_iter(outcomes.iter().map(|outcome| outcome.bits))));
+        let (parts, sums): (_, Vec<_>) =
+            outcomes.into_iter().map(|Outcome { held, from_terms, .. }| (held, from_terms)).unzip();
+        let table = Table { slots, shape, bits, parts };
         run.meter.largest_table_bytes.fetch_max(table.bytes() as u64, Relaxed);
-        Ok((table, kept.map(|((main, sums), side)| ([(main, old), (side.held, side.shape)], sums))))
+        let inputs = main.zip(sides.pop()).map(|(main, side)| [(main, old), (side.held, side.shape)]);
+        Ok((table, inputs.map(|inputs| Kept::new(inputs, sums.into_iter().flatten()))))
+    }
+
+    /// Under a length limit, the bound by which the states of the result are dropped, if it is worth working out.
+    fn remainder(&self, is_outside: impl Fn(u32) -> bool + Copy) -> Result<Option<Remainder>, Error> {
+        let Run { network, settings, meter, lengths, .. } = self.run;
+        let distance_cost = DISTANCE_COST * (self.slots.iter().flatten().count() * network.links.len()) as f64;
+        let table_cost = REMAINDER_COST * self.states + self.table.bytes() as f64 * LIMB_COST / 2.0;
+        // A trial is to show how the tables grow with the limit, even while they are small.
+        let repays = table_cost * settings.distance_share >= distance_cost || meter.most_nanoseconds.is_some();
+        let limit = lengths.map(|it| it.limit).filter(|&limit| limit < u32::MAX && repays);
+        let overhead = JOIN_COST * self.sides.len() as f64 + limit.map_or(0.0, |_| distance_cost);
+        meter.overhead.fetch_add(overhead as u64, Relaxed);
+        self.run.spend(overhead)?;
+        Ok(limit.map(|limit| Remainder::new(network, &self.slots, limit, is_outside)))
+    }
+
+    fn binning(&self) -> Binning {
+        // The last join makes only the complete state, so any bins will do.
+        let slots = if self.slots.is_empty() && self.sides.len() == 1 { &self.table.slots } else { &self.passive };
+        let mut set = Mask::default();
+        slots.iter().zip(slots_mut(&mut set)).for_each(|(slot, byte)| *byte = slot.map_or(0, |_| END));
+        Binning { set, bins: (self.states as usize / self.run.settings.bin_states).min(self.table.states()).max(1) }
     }
 }
 
-/// The sum of 2 to each of some `exponents` is at most 2 to this one.
-fn sum_of_powers(exponents: impl Iterator<Item = u64> + Clone) -> u64 {
-    let floor = exponents.clone().max().unwrap_or(0).saturating_sub(64);
-    let sum: u128 = exponents.map(|exponent| 1 << exponent.saturating_sub(floor)).sum();
-    floor + u64::from(sum.next_power_of_two().ilog2())
-}
-
-/// What every bin of a pass goes through.
-struct Joins<'b, 'p, W: Weights> {
-    run: Run<'b>,
-    weights: &'p W,
-    sides: &'p [Side<'b, W::Lane>],
-    shape: Shape,
-    /// For the states after the last join.
-    remainder: Option<Remainder>,
-}
-
-impl<W: Weights> Joins<'_, '_, W> {
-    /// From the worker's first part to its first part.
-    fn make(&self, Worker { parts: [main, made], scratch, bytes }: &mut Worker<W::Lane>) -> Result<(), Error> {
-        let Joins { run, weights, shape, .. } = *self;
-        let value_bytes = shape.stride * size_of::<W::Lane>();
-        for (index, side) in self.sides.iter().enumerate() {
-            let inputs = [(&*main, shape), (&side.held.part, side.shape)];
-            let input_bytes = 3 * main.bytes();
-            let mut make_room = |terms: &Terms, states: usize, weights: usize| {
-                let need =
-                    input_bytes + terms.bytes() + Numbering::bytes(states, shape.words) + 3 * weights * value_bytes;
-                bytes.cover(if states.max(weights) < MOST_IN_PART { need } else { TOO_MANY_BYTES })
-            };
-            let add = |terms: &Terms, made: &mut Part<W::Lane>, weights_made: usize| {
-                made.values.resize(weights_made * shape.stride, W::Lane::zeroed());
-                add_terms((weights, run.settings.level), inputs, terms, run.lengths, (&made.spans, &mut made.values));
-                let lanes =
-                    |(part, shape): (&Part<W::Lane>, Shape)| part.values.len() as f64 / part.len(shape).max(1) as f64;
-                let kept = terms.pairs.len() * size_of::<[u32; 2]>();
-                run.meter.all_bytes.fetch_add(kept as u64, Relaxed);
-                run.spend(terms.pairs.len() as f64 * (TERM_COST + LIMB_COST * lanes(inputs[0]) * lanes(inputs[1])))
-            };
-            // The lengths of a state are known only from all its terms.
-            let needs_all = run.keeps || shape.has_lengths;
-            made.clear();
-            side.join.find_terms((&main.states, &main.spans, shape.words), scratch, &mut |terms, states| {
-                make_room(terms, states, states)?;
-                if needs_all { run.spend(0.0) } else { add(terms, made, states).map(|()| terms.clear()) }
-            })?;
-            let states = scratch.made.len;
-            made.states.extend_from_slice(&scratch.made.words[..states * shape.words]);
-            let remainder = self.remainder.as_ref().filter(|_| index + 1 == self.sides.len());
-            let spans = [&main.spans[..], &side.held.part.spans];
-            let weights_made = run.lengths.map_or(states, |it| {
-                it.span_states(spans, &scratch.terms, made, shape.words, remainder, run.settings.level)
-            });
-            make_room(&scratch.terms, states, weights_made)?;
-            add(&scratch.terms, made, weights_made)?;
-            run.meter.all_bytes.fetch_add(made.bytes() as u64, Relaxed);
-            run.spend(STATE_COST * main.len(shape) as f64 + remainder.map_or(0.0, |_| REMAINDER_COST * states as f64))?;
-            std::mem::swap(main, made);
-        }
-        Ok(())
-    }
+/// A single bin is not worth waking a thread for.
+fn each_bin<T: Send>(bins: usize, work: impl Fn(usize) -> Result<T, Error> + Sync) -> Result<Vec<T>, Error> {
+    if bins == 1 { Ok(vec![work(0)?]) } else { parallel::map(bins, work) }
 }

@@ -14,7 +14,7 @@ use crate::engine::frontier::common::tree::Id;
 use crate::engine::frontier::common::vectors::dispatch;
 use crate::engine::frontier::common::weights::{Traceable, Weights, trimmed};
 
-/// For each state that a join has made, the pairs of states that make it.
+/// For each state that a join has made of one bin, the pairs of states that make it.
 pub struct Sums<'b> {
     ends: Vec<usize>,
     terms: Vec<[u32; 2]>,
@@ -22,7 +22,8 @@ pub struct Sums<'b> {
 }
 
 impl<'b> Sums<'b> {
-    pub fn new(terms: &Terms, states: usize, budget: &'b Budget) -> Result<Sums<'b>, Error> {
+    /// `members` are the indices that the states of the bin have in their table.
+    pub fn new(terms: &Terms, members: &[u32], states: usize, budget: &'b Budget) -> Result<Sums<'b>, Error> {
         let mut bytes = budget.reservation();
         bytes.cover(size_of_val(&terms.pairs[..]) + states * size_of::<usize>())?;
         let (mut ends, mut sorted) = (vec![0; states], vec![[0; 2]; terms.pairs.len()]);
@@ -30,7 +31,7 @@ impl<'b> Sums<'b> {
         ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
         for (side, pairs) in terms.by_side() {
             for &[main, made] in pairs {
-                sorted[ends[made as usize]] = [main, side as u32];
+                sorted[ends[made as usize]] = [members[main as usize], side as u32];
                 ends[made as usize] += 1;
             }
         }
@@ -42,11 +43,11 @@ impl<'b> Sums<'b> {
     }
 }
 
-/// One join: its two inputs, and the sums that it has made of them.
-pub struct Record<'b, Lane> {
-    pub inputs: [Id; 2],
-    pub tables: [(Held<'b, Lane>, Shape); 2],
-    pub sums: Sums<'b>,
+/// The two inputs of a join, and the sums that it has made of them.
+pub struct Kept<'b, Lane> {
+    tables: [(Held<'b, Lane>, Shape); 2],
+    /// For each part of the result, its first state and its sums.
+    sums: Vec<(usize, Sums<'b>)>,
 }
 
 /// A state of a table, and the index of one of its weights in the whole table.
@@ -56,7 +57,12 @@ pub struct Entry {
     pub weight: u32,
 }
 
-impl<Lane: bytemuck::Pod> Record<'_, Lane> {
+impl<'b, Lane: bytemuck::Pod> Kept<'b, Lane> {
+    pub fn new(tables: [(Held<'b, Lane>, Shape); 2], sums: impl Iterator<Item = Sums<'b>>) -> Self {
+        let sums = sums.scan(0, |end, sums| Some((std::mem::replace(end, *end + sums.ends.len()), sums)));
+        Kept { tables, sums: sums.collect() }
+    }
+
     fn value(&self, input: usize, entry: Entry) -> &[Lane] {
         let (held, shape) = &self.tables[input];
         &held.part.values[entry.weight as usize * shape.stride..][..shape.stride]
@@ -69,7 +75,8 @@ impl<Lane: bytemuck::Pod> Record<'_, Lane> {
 
     /// The pairs of entries whose products add up to the weight of `state` for one `length`.
     fn terms(&self, state: u32, length: u32, lengths: Lengths) -> impl Iterator<Item = [Entry; 2]> {
-        self.sums.of(state as usize).iter().flat_map(move |&states| {
+        let (first, sums) = &self.sums[self.sums.partition_point(|part| part.0 <= state as usize) - 1];
+        sums.of(state as usize - first).iter().flat_map(move |&states| {
             let [main, side] = [0, 1].map(|input| self.tables[input].0.part.span(states[input] as usize));
             (0..side.len).filter_map(move |index| {
                 let own = length.checked_sub(lengths.of(side, index) + main.least)? >> lengths.shift;
@@ -80,11 +87,14 @@ impl<Lane: bytemuck::Pod> Record<'_, Lane> {
     }
 }
 
+/// For each join, the nodes of its inputs and what is kept of it.
+pub type History<'b, Lane> = HashMap<Id, ([Id; 2], Kept<'b, Lane>)>;
+
 /// A finished contraction that has kept its tables.
 pub struct Records<'b, 'w, W: Weights> {
     pub run: Run<'b>,
     pub weights: &'w W,
-    pub records: HashMap<Id, Record<'b, W::Lane>>,
+    pub records: History<'b, W::Lane>,
     pub top: Id,
     /// For each length that the rules allow and some path has: the state of the last table, the length, and the weight.
     pub totals: Vec<(u32, u32, Vec<W::Lane>)>,
@@ -116,7 +126,7 @@ impl<W: Weights> Records<'_, '_, W> {
         let mut todo = vec![(self.top, Vec::from_iter(self.totals.iter().map(|it| (it.0, it.1, self.weights.one()))))];
         while let Some((node, entries)) = todo.pop() {
             self.run.monitor.check()?;
-            let record = &self.records[&node];
+            let (inputs, record) = &self.records[&node];
             let mut outsides = [0, 1].map(|input| vec![zero; record.tables[input].0.part.values.len()]);
             dispatch!(self.run.settings.level, simd => for &(state, length, outside) in &entries {
                 for term in record.terms(state, length, lengths) {
@@ -127,7 +137,7 @@ impl<W: Weights> Records<'_, '_, W> {
                 }
             });
             for (input, outsides) in outsides.iter().enumerate() {
-                let (id, (held, shape)) = (record.inputs[input], &record.tables[input]);
+                let (id, (held, shape)) = (inputs[input], &record.tables[input]);
                 let entries = (0..held.part.len(*shape) as u32).flat_map(|state| {
                     let span = held.part.span(state as usize);
                     (0..span.len).map(move |i| (state, lengths.of(span, i), outsides[(span.first + i) as usize]))
@@ -152,7 +162,7 @@ impl<W: Traceable> Records<'_, '_, W> {
         let (last, _) = tracer.pick(weights, (&self.total(), 0), &self.totals, |total| [&total.2, &one]);
         let mut todo = vec![(self.top, last.0, last.1, &last.2[..])];
         while let Some((node, state, length, value)) = todo.pop() {
-            let Some(record) = self.records.get(&node) else {
+            let Some((inputs, record)) = self.records.get(&node) else {
                 tracer.links.extend(self.is_used(node, state).then_some(node));
                 continue;
             };
@@ -161,8 +171,7 @@ impl<W: Traceable> Records<'_, '_, W> {
             let terms =
                 record.terms(state, length, lengths).filter(|&it| factors(it).iter().all(|it| !trimmed(it).is_empty()));
             let (term, _) = tracer.pick(weights, (value, 0), terms, factors);
-            let below =
-                |i: usize| (record.inputs[i], term[i].state, record.length(i, term[i], lengths), factors(term)[i]);
+            let below = |i: usize| (inputs[i], term[i].state, record.length(i, term[i], lengths), factors(term)[i]);
             todo.extend([0, 1].map(below));
         }
         Ok(())

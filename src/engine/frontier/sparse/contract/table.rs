@@ -159,6 +159,20 @@ impl<'b, Lane: Pod> Held<'b, Lane> {
     }
 }
 
+/// Sorts states into so many bins, by their occupancy of a set of slots.
+pub struct Binning {
+    pub set: Mask,
+    pub bins: usize,
+}
+
+impl Binning {
+    #[inline(always)]
+    pub fn bin(&self, state: &[u64]) -> u32 {
+        let hash = hash(state.iter().zip(&self.set).map(|(&word, &set)| occupancy(word, set)));
+        ((u64::from(hash as u32) * self.bins as u64) >> 32) as u32
+    }
+}
+
 /// A state may be in more than one part only if the boundary is empty.
 pub struct Table<'b, Lane> {
     /// For each byte of a state, the junction that it stands for.
@@ -192,9 +206,9 @@ impl<'b, Lane: Pod + Send + Sync> Table<'b, Lane> {
         Ok((self.slots, Held::new(whole, budget)?))
     }
 
-    /// Sorts the states into so many `bins`, by a hash of their occupancy of the slots in `set`. A bin is a list of parts.
-    pub fn into_bins(self, set: &Mask, bins: usize, budget: &'b Budget) -> Result<Vec<Vec<Held<'b, Lane>>>, Error> {
-        let Table { shape, parts, .. } = self;
+    /// Each bin is a list of parts.
+    pub fn into_bins(self, binning: &Binning, budget: &'b Budget) -> Result<Vec<Vec<Held<'b, Lane>>>, Error> {
+        let (Table { shape, parts, .. }, bins) = (self, binning.bins);
         if bins == 1 {
             return Ok(vec![parts]);
         }
@@ -208,7 +222,7 @@ impl<'b, Lane: Pod + Send + Sync> Table<'b, Lane> {
             let sources = std::mem::take(&mut *lock(&sources[group]));
             let mut room = budget.reservation();
             room.cover(sources.iter().map(|held| held.part.bytes() + size_of::<u32>() * held.part.len(shape)).sum())?;
-            let parts = sort_group(sources, shape, set, bins);
+            let parts = sort_group(sources, shape, binning);
             drop(room);
             parts.into_iter().map(|part| Held::new(part, budget)).collect::<Result<Vec<_>, Error>>()
         })?;
@@ -219,13 +233,12 @@ impl<'b, Lane: Pod + Send + Sync> Table<'b, Lane> {
     }
 }
 
-fn sort_group<Lane: Pod>(sources: Vec<Held<Lane>>, shape: Shape, set: &Mask, bins: usize) -> Vec<Part<Lane>> {
-    let (mut sizes, mut places) = (vec![[0usize; 2]; bins], Vec::new());
+fn sort_group<Lane: Pod>(sources: Vec<Held<Lane>>, shape: Shape, binning: &Binning) -> Vec<Part<Lane>> {
+    let (mut sizes, mut places) = (vec![[0usize; 2]; binning.bins], Vec::new());
     places.reserve_exact(sources.iter().map(|held| held.part.len(shape)).sum());
     for Held { part, .. } in &sources {
         for (index, state) in part.states.chunks_exact(shape.words).enumerate() {
-            let hash = hash(state.iter().zip(set).map(|(&word, &set)| occupancy(word, set)));
-            let bin = ((u64::from(hash as u32) * bins as u64) >> 32) as usize;
+            let bin = binning.bin(state) as usize;
             sizes[bin] = [sizes[bin][0] + 1, sizes[bin][1] + part.span(index).len as usize];
             places.push(bin as u32);
         }
