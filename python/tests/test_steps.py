@@ -71,3 +71,9 @@ def test_a_scenario(tmp_path):
 def test_mistakes_are_named(keywords, error, words):
     with pytest.raises(error, match=words):
         Maze([[1, 9], [4, 1]], **keywords)
+
+
+def test_crossing_steps_reach_past_any_search():
+    king = Maze(np.ones((8, 8)), moves="king")
+    assert king.count() == 50819542770311581606906543
+    assert len(king.cells(king.longest())) == 64

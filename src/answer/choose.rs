@@ -21,8 +21,9 @@ const MODEST_BYTES: f64 = 1e9;
 const QUICK_TABLES: f64 = 2e7;
 /// Nanoseconds for each edge that sparse tables take however narrow they are, so a quicker search needs no comparison.
 const SPARSE_EDGE_COST: f64 = 4e3;
-/// Nanoseconds for a plan that only serves to choose.
+/// Nanoseconds for a plan that only serves to choose: of dense tables, and of sparse ones with their trials.
 const FIRST_PLAN: f64 = 5e7;
+const LONGEST_CHOICE: f64 = 1e9;
 /// Nanoseconds. A longer search is no rival to tables, even to those that will be refused.
 const LONGEST_SEARCH: f64 = 1e14;
 
@@ -73,7 +74,7 @@ fn sparse_or_search<'a>(ready: &Ready<Digraph>, question: Question, options: &Op
     if search <= SPARSE_EDGE_COST * ready.maze.edges.len() as f64 || options.tuning().sparse == Some(false) {
         return Ok(Choice::Search);
     }
-    let request = Request { preparation: (search / 20.0).min(FIRST_PLAN), ..question.into() };
+    let request = Request { preparation: (search / 8.0).min(LONGEST_CHOICE), ..question.into() };
     let tables = || SparsePlan::new(ready, request, options).map(|plan| plan.counter().whole().0.seconds * 1e9);
     let is_sparse = search > LONGEST_SEARCH || options.in_pool(tables)? < search;
     Ok(if is_sparse { Choice::Sparse } else { Choice::Search })

@@ -18,8 +18,9 @@ use crate::engine::solver::{Forecast, Request};
 pub const HASTY_PLANNING: f64 = 1e7;
 /// A count that takes less by the model needs no trials.
 const QUICK_COST: f64 = 1e7;
-/// The trials together may take this share of the cost that they foresee, and no more than so many nanoseconds.
+/// The trials together may take this share of the cost that they foresee, within these nanoseconds.
 const TRIAL_SHARE: f64 = 0.04;
+const FIRST_TRIAL_COST: f64 = 1e8;
 const MOST_TRIAL_COST: f64 = 1.5e9;
 /// What each thread takes for its bins, as measured.
 const THREAD_BYTES: f64 = 6e6;
@@ -62,9 +63,9 @@ impl Work<'_> {
         let (mut foreseen, mut spent, mut tried) = (model, 0.0, step.min(slack));
         let mut trials: Vec<(u32, Cost)> = Vec::new();
         loop {
-            // The first trials cost hardly more than to go through the joins.
+            // It takes three trials to see how the cost grows.
             let allowed =
-                (TRIAL_SHARE * foreseen[0]).min(most).max(if trials.len() < 3 { 10.0 * QUICK_COST } else { 0.0 });
+                (TRIAL_SHARE * foreseen[0]).max(if trials.len() < 3 { FIRST_TRIAL_COST } else { 0.0 }).min(most);
             let is_worth_it = trials.last().is_none_or(|last| trials.len() < 3 || spent + 2.0 * last.1[0] < allowed);
             let cost = if is_worth_it { self.trial(tried, allowed, request)? } else { None };
             let Some(cost) = cost else { return Ok(foreseen) };

@@ -124,7 +124,11 @@ impl<'b, W: Weights> Joins<'b, '_, W> {
             made.clear();
             side.join.find_terms((&main.states, &main.spans, shape.words), scratch, &mut |terms, states| {
                 make_room(terms, states, states)?;
-                if needs_all { run.spend(0.0) } else { add(terms, made, states).map(|()| terms.clear()) }
+                if needs_all {
+                    run.check(TERM_COST * terms.pairs.len() as f64)
+                } else {
+                    add(terms, made, states).map(|()| terms.clear())
+                }
             })?;
             let states = scratch.made.len;
             made.states.extend_from_slice(&scratch.made.words[..states * shape.words]);

@@ -44,11 +44,17 @@ pub struct Meter {
 }
 
 impl<'a> Run<'a> {
-    /// Counts some work, and fails if the contraction is to stop. With a checkpoint it stops only once it has saved.
+    /// Counts some work, and fails if the contraction is to stop.
     pub fn spend(&self, nanoseconds: f64) -> Result<(), Error> {
-        let spent = self.meter.nanoseconds.fetch_add(nanoseconds as u64, Relaxed) + nanoseconds as u64;
+        self.meter.nanoseconds.fetch_add(nanoseconds as u64, Relaxed);
+        self.check(0.0)
+    }
+
+    /// Fails if the contraction is to stop, given so much work that is not yet counted. With a checkpoint it stops only
+    /// once it has saved.
+    pub fn check(&self, uncounted: f64) -> Result<(), Error> {
         match self.meter.most_nanoseconds {
-            Some(most) if spent > most => Err(Error::Cancelled),
+            Some(most) if self.meter.nanoseconds.load(Relaxed) + uncounted as u64 > most => Err(Error::Cancelled),
             _ if self.checkpoint.is_some() => Ok(()),
             _ => self.monitor.check(),
         }
