@@ -48,7 +48,7 @@ pub(super) fn count_as(
         Prepared::EmptyPath => return Ok(UBig::ONE),
         Prepared::Ready(ready) => ready,
     };
-    let choice = choose_for_count(&ready, options)?;
+    let choice = choose_for_count(&ready, Question::Count.into(), options)?;
     if let Some(grid) = choice.flattened(&ready, options)? {
         return count_as(&grid, options, ready.memory, label);
     }
@@ -77,8 +77,8 @@ pub(super) fn count_as(
 /// By a first plan alone.
 fn refuse_if_hopeless(maze: &Grid, options: &Options, memory: Memory) -> Result<(), Error> {
     let Prepared::Ready(ready) = prepare(maze, true, memory)? else { return Ok(()) };
-    let (choice, request) =
-        (choose(&ready, Question::Count, options)?, Request { preparation: 1e8, ..Question::Count.into() });
-    let forecast = options.in_pool(|| Ok(choice.solver(&ready, request, options)?.forecast()))?;
+    let request = Request { preparation: 1e8, ..Question::Count.into() };
+    let forecast =
+        options.in_pool(|| Ok(choose(&ready, request, options)?.solver(&ready, request, options)?.forecast()))?;
     if forecast.provisional || forecast.fits(ready.memory) { Ok(()) } else { Err(forecast.refusal(ready.memory)) }
 }

@@ -69,7 +69,8 @@ fn describe(maze: &impl Answerable, options: &Options, memory: Memory, preparati
         Prepared::EmptyPath => return Ok(Info { kept_cells: 1, ..settled }),
         Prepared::Ready(ready) => ready,
     };
-    let (choice, request) = (choose_for_count(&ready, options)?, Request { preparation, ..Question::Count.into() });
+    let request = Request { preparation, ..Question::Count.into() };
+    let choice = choose_for_count(&ready, request, options)?;
     let mut info = Info { kept_cells: ready.maze.open_cells(), engine: Some(choice.engine()), ..settled };
     if let Some(grid) = choice.flattened(&ready, options)? {
         return Ok(Info { kept_cells: info.kept_cells, ..describe(&grid, options, ready.memory, preparation)? });
@@ -96,13 +97,13 @@ fn describe(maze: &impl Answerable, options: &Options, memory: Memory, preparati
             (info.method, info.forecast) = work_of(&plan);
             info.useful_shards = plan.counter().useful_shards(plan.counter().count_bits() + SPARE_BITS);
         }
-        _ => (info.method, info.forecast) = work_of(&*choice.solver(&ready, request, options)?),
+        (choice, _) => (info.method, info.forecast) = work_of(&*choice.solver(&ready, request, options)?),
     }
     if ready.gates.is_none() {
         // Shards always prune.
         info.useful_shards =
             describe(maze, &Options { prune: true, ..options.clone() }, memory, preparation)?.useful_shards;
-    } else if matches!(choice, Choice::Search) {
+    } else if info.method == Some(Method::Dfs) {
         info.useful_shards = search::useful_shards(&ready);
     }
     Ok(info)

@@ -11,6 +11,7 @@ mod label;
 pub(crate) mod longest;
 pub(crate) mod pose;
 mod reason;
+mod rivals;
 pub(crate) mod shard;
 mod shares;
 pub(crate) mod shortest;

@@ -58,7 +58,7 @@ fn in_grid(maze: &Maze, ready: &Ready, options: &Options) -> Result<Option<Path>
 }
 
 fn in_digraph(ready: &Ready<Digraph>, options: &Options) -> Result<Option<Path>, Error> {
-    if !matches!(choose(ready, Question::Shortest, options)?, Choice::Search) {
+    if !matches!(choose(ready, Question::Shortest.into(), options)?, Choice::Search) {
         return extreme(ready, options, Question::Shortest);
     }
     // The search need not go through every path for this.

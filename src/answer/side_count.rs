@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use dashu_int::UBig;
 
-use super::choose::{Answerable, choose};
+use super::choose::{Answerable, Form, choose};
 use crate::control::lock::lock;
 use crate::control::memory::Memory;
 use crate::engine::search::{Attempt, Counter, Need};
@@ -74,8 +74,8 @@ impl Counts {
 }
 
 /// The count and its forecast in nanoseconds, unless that is past `effort`.
-fn count_within(
-    ready: &Ready<impl Answerable>,
+fn count_within<G: Answerable>(
+    ready: &Ready<G>,
     need: Need,
     options: &Options,
     effort: f64,
@@ -84,7 +84,7 @@ fn count_within(
         (ready.maze.demands(), |question: Question| Request { shows_plan: false, ..question.into() });
     // One longest path settles a least length, for far less than a count of every length.
     let by_longest = need == Need::Existence && demands.has_min_length() && !demands.has_max_length();
-    let Some(grid) = choose(ready, Question::Count, options)?.grid().filter(|_| by_longest) else {
+    let (Form::Grid(grid), true) = (G::form(ready), by_longest) else {
         return answer_within(ready, request(Question::Count), options, effort, |solver| solver.count(None));
     };
     let mut unlimited = grid.clone();
@@ -103,7 +103,7 @@ pub(super) fn answer_within(
     effort: f64,
     answer: impl FnOnce(&dyn Solver) -> Result<UBig, Error>,
 ) -> Result<Option<(UBig, f64)>, Error> {
-    let solver = choose(ready, request.question, options)?.solver(ready, request, options)?;
+    let solver = choose(ready, request, options)?.solver(ready, request, options)?;
     let forecast = solver.forecast();
     let nanoseconds = 1e9 * if request.shows_plan { forecast.unhindered_seconds } else { forecast.seconds };
     if request.shows_plan && nanoseconds > effort {

@@ -19,8 +19,9 @@ pub(super) fn solve<G: Answerable, T: Default + Send>(
     match prepare(maze, true, memory)? {
         Prepared::NoPath(_) => Ok(T::default()),
         Prepared::EmptyPath => Ok(of_empty_path()),
-        Prepared::Ready(ready) => options
-            .in_pool(|| answer(&ready, &*choose(&ready, question, options)?.announced(&ready, question, options)?)),
+        Prepared::Ready(ready) => options.in_pool(|| {
+            answer(&ready, &*choose(&ready, question.into(), options)?.announced(&ready, question, options)?)
+        }),
     }
 }
 
@@ -30,7 +31,7 @@ pub(super) fn extreme<G: Answerable>(
     options: &Options,
     question: Question,
 ) -> Result<Option<Path>, Error> {
-    options.in_pool(|| choose(ready, question, options)?.announced(ready, question, options)?.extreme())
+    options.in_pool(|| choose(ready, question.into(), options)?.announced(ready, question, options)?.extreme())
 }
 
 /// The path that `find` finds in the pruned maze, unless pruning settles the matter.

@@ -171,7 +171,7 @@ pub(crate) fn draw_in_batches(
 
 /// An engine that is ready for one [`Question`] about one maze, under the maze's rules, which may leave no path.
 /// Each answer is refused with [`Error::Memory`] if the forecast is past the limit.
-pub(crate) trait Solver: Sync {
+pub(crate) trait Solver: Send + Sync {
     fn method(&self) -> Method;
 
     fn forecast(&self) -> Forecast;

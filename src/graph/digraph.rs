@@ -184,7 +184,7 @@ impl Graph for Digraph {
     type Edges = EdgeRange;
 
     const STEP_BYTES: f64 = 60.0;
-    const IS_FLAT: bool = false;
+    const IS_GRID: bool = false;
 
     #[inline]
     fn flags(&self) -> &[u8] {

@@ -207,7 +207,7 @@ impl Graph for Grid {
     type Edges = u8;
 
     const STEP_BYTES: f64 = 10.0;
-    const IS_FLAT: bool = true;
+    const IS_GRID: bool = true;
 
     #[inline]
     fn flags(&self) -> &[u8] {

@@ -80,8 +80,8 @@ pub(crate) trait Graph: Clone + Send + Sync + 'static {
     /// The most that one of its paths takes in memory, for each step.
     const STEP_BYTES: f64;
 
-    /// Whether it is sure to be planar.
-    const IS_FLAT: bool;
+    /// Whether it is a [`Grid`], with all that this proves.
+    const IS_GRID: bool;
 
     fn path(&self, edges: &[Self::Edge]) -> Path {
         edges.iter().map(|&edge| self.step(edge)).collect()

@@ -7,12 +7,12 @@ use crate::control::memory::Memory;
 use crate::graph::{Digraph, GOAL, Graph, Grid, OPEN};
 use crate::{Cell, Error, Move};
 
-/// The corridors take cells in proportion to the square of the cylinder's length. With more than so many for each cell
-/// of the maze, it is so narrow that they would cost more than they save.
-const MOST_GROWTH: usize = 2000;
-const MOST_CELLS: usize = 1 << 26;
+/// The planner of dense tables cuts a cylinder along its length, and that of sparse ones round it. Dense tables are
+/// faster while the seam is at most so many cells longer than the way round.
+const LONGER_SEAM: usize = 2;
 
-/// A grid with as many paths as the pruned `maze`, if its steps are plain ones that wrap at most one way.
+/// A grid with as many paths as the pruned `maze`, if its steps are plain ones that wrap at most one way, across
+/// a short seam.
 pub(crate) fn flattened(maze: &Digraph, memory: Memory) -> Result<Option<Grid>, Error> {
     let is_plain = maze.is_two_way() && maze.demands.is_only_cells() && maze.edges.iter().all(|it| it.letter.is_some());
     if !is_plain {
@@ -29,7 +29,7 @@ pub(crate) fn flattened(maze: &Digraph, memory: Memory) -> Result<Option<Grid>, 
     let (margin, size) = (seam.len(), turned(Cell::new(maze.height, maze.width)));
     let (height, width) = (size.row + margin, size.col + 2 * margin);
     let is_torus = ends().any(|[from, to]| from.row.abs_diff(to.row) > 1);
-    if is_torus || margin * margin > MOST_CELLS.min(MOST_GROWTH * maze.vertices()) || height * width > Grid::MAX_CELLS {
+    if is_torus || margin > size.col + LONGER_SEAM || height * width > Grid::MAX_CELLS {
         return Ok(None);
     }
     memory.with((height * width) as f64)?;

@@ -20,7 +20,7 @@ use std::borrow::Cow;
 
 pub(crate) use acyclic::Acyclic;
 pub(crate) use detours::{Detours, Stops, stops};
-pub(crate) use distance::{Costs, UNREACHED, distances_from, distances_to};
+pub(crate) use distance::{Costs, UNREACHED, distances_from};
 pub use no_path::NoPath;
 pub(crate) use reach::settled;
 use reach::wall_at_an_end;

@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use ratmaze::{
-    Cell, Effort, Engine, Error, Maze, Method, Moves, Options, Path, Rules, Span, Steps, Tuning, UBig, Wrap,
+    Cell, Effort, Engine, Error, GraphBuilder, Maze, Method, Moves, Options, Path, Rules, Span, Steps, Tuning, UBig,
+    Wrap,
 };
 
 use crate::configurations;
@@ -85,6 +86,41 @@ fn a_cylinder_drawn_flat_has_as_many_paths() {
     // Sparse tables would take gigabytes.
     let info = ratmaze::info(&wrapped(open_maze(18, 18), Wrap::Rows), &Options::default()).unwrap();
     assert!(info.kept_cells == 324 && info.forecast.is_some_and(|it| it.width <= 20), "{info:?}");
+}
+
+#[test]
+fn the_graph_of_states_serves_any_steps_under_a_limit() {
+    let options = Options { tuning: Tuning { unfolds: Some(true), ..Tuning::default() }, ..Options::default() };
+    let mut unfolded = 0;
+    for seed in 0..1500 {
+        let mut dice = Dice::new(seed << 30);
+        let (stepped, graph) = (Case::choose(seed, |it| dice.below(it)), GraphCase::choose(seed, |it| dice.below(it)));
+        let methods = [
+            stepped.filter.max_length.and_then(|_| stepped.check(&options, 0)),
+            graph.filter.max_length.and_then(|_| graph.check(&graph.maze(), &options, 0)),
+        ];
+        unfolded += methods.iter().filter(|&&method| method == Some(Method::Dag)).count();
+    }
+    assert!(unfolded > 30, "{unfolded}");
+
+    // It is far too wide for tables. By symmetry, a quarter of the paths leave the start each way.
+    let mut torus =
+        with_rules(wrapped(open_maze(100, 100), Wrap::Both), Rules { max_length: Some(102), ..Rules::default() });
+    torus.set_goals([Cell::new(50, 50)]).unwrap();
+    assert_eq!(ratmaze::info(&torus, &Options::default()).unwrap().method, Some(Method::Dag));
+    let count = ratmaze::count(&torus, &Options::default()).unwrap();
+    assert!(count > UBig::ONE << 100 && count % 4u8 == 0);
+}
+
+#[test]
+fn a_graph_with_hubs_is_narrow() {
+    let (mut graph, others) = (GraphBuilder::default(), 2000u64);
+    for (hub, other) in ["a", "m", "z"].into_iter().flat_map(|hub| (0..others).map(move |other| (hub, other))) {
+        graph.add_edge(hub, &other.to_string(), 1.0).unwrap();
+    }
+    // Straight across, or by way of the middle hub.
+    let count = ratmaze::count(&graph.build("a", ["z"]).unwrap(), &configurations::with_engine(Engine::Frontier));
+    assert_eq!(count, Ok((others + others * (others - 1)).into()));
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn count_part(
     };
     let Prepared::Ready(ready) = prepare(maze, true, memory)? else { return from_whole(Some(0)) };
     let count_bits = |grid: &Ready| options.in_pool(|| Ok(ceiling::count_bits(&grid.maze)));
-    let choice = choose_for_count(&ready, options)?;
+    let choice = choose_for_count(&ready, Question::Count.into(), options)?;
     if let Some(grid) = choice.flattened(&ready, options)? {
         return count_part(&grid, options, ready.memory, label, share);
     }
@@ -131,6 +131,7 @@ fn count_part(
         }),
         choice => {
             let bound = choice.grid().map(count_bits).transpose()?;
+            drop(choice);
             drop(ready);
             from_whole(bound)
         }

@@ -14,7 +14,8 @@ use crate::engine::solver::{Forecast, Method, Question, Sink, Solver, VISITS_PRI
 use crate::graph::Graph;
 use crate::numbers::random::Random;
 use crate::numbers::rough::{LEAST_SHARE, Rough};
-use crate::{Error, Path};
+use crate::prune::Ready;
+use crate::{Error, Monitor, Path};
 
 /// Nanoseconds of a pass for each state, and for each byte of its number.
 const STATE_COST: f64 = 30.0;
@@ -27,6 +28,13 @@ pub(super) struct Query<'a, M> {
     pub question: Question,
     pub memory: Memory,
     pub progress: ProgressShare<'a>,
+}
+
+impl<'a, M: Graph> Query<'a, M> {
+    /// For work that is the whole call.
+    pub fn new(ready: &'a Ready<M>, question: Question, monitor: &'a Monitor) -> Self {
+        Query { maze: &ready.maze, question, memory: ready.memory, progress: ProgressShare { monitor, share: 1.0 } }
+    }
 }
 
 /// Counted work, and memory.

@@ -1,6 +1,6 @@
 //! Lower bounds on the moves that a path still needs.
 
-use crate::graph::Grid;
+use crate::graph::Graph;
 use crate::prune::{self, Detours, Stops, distances_from};
 
 /// The most required cells whose best order is worked out.
@@ -14,24 +14,26 @@ pub(super) struct Bounds {
     pub required: Vec<usize>,
     stops: usize,
     detours: Detours<u32>,
-    /// For each cell, its row, its column and its distance from the start.
+    /// For each cell, its row and its column if it is in a grid, and its distance from the start.
     places: Vec<[u32; 3]>,
+    is_grid: bool,
 }
 
 impl Bounds {
     /// The most that the bounds for `maze` take.
-    pub fn bytes(maze: &Grid) -> usize {
-        let numbers_per_cell = 5 + maze.demands.required.min(MOST_STOPS);
-        maze.cells.len() * numbers_per_cell * size_of::<u32>() + 3 * maze.demands.required * size_of::<usize>()
+    pub fn bytes(maze: &impl Graph) -> usize {
+        let numbers_per_cell = 5 + maze.demands().required.min(MOST_STOPS);
+        maze.vertices() * numbers_per_cell * size_of::<u32>() + 3 * maze.demands().required * size_of::<usize>()
     }
 
-    pub fn new(maze: &Grid) -> Bounds {
+    pub fn new<G: Graph>(maze: &G) -> Bounds {
         let required = prune::stops(maze, MOST_STOPS);
         let stops = required.len().min(MOST_STOPS);
         let detours = Detours::in_moves(maze, &required[..stops]);
-        let place = |(cell, distance)| [maze.cell_at(cell).row as u32, maze.cell_at(cell).col as u32, distance];
-        let places = distances_from(maze, maze.start).into_iter().enumerate().map(place).collect();
-        Bounds { required, stops, detours, places }
+        let columns = maze.columns() as u32;
+        let place = |(cell, distance)| [cell as u32 / columns, cell as u32 % columns, distance];
+        let places = distances_from(maze, maze.start()).into_iter().enumerate().map(place).collect();
+        Bounds { required, stops, detours, places, is_grid: G::IS_GRID }
     }
 
     /// The stops in a set of required cells, which has one bit for each.
@@ -44,8 +46,14 @@ impl Bounds {
         self.detours.to_finish(cell, stops).into()
     }
 
-    /// Between two cells that are no goals. A move changes the distance to any third cell by one at most.
+    /// From one cell to another, which are no goals. A move brings any third cell nearer by one at most.
     pub fn between(&self, one: usize, other: usize) -> u64 {
+        if !self.is_grid {
+            let by_others =
+                self.detours.row(one).iter().zip(self.detours.row(other)).map(|(a, b)| a.saturating_sub(*b));
+            return by_others.fold(self.places[other][2].saturating_sub(self.places[one][2]), u32::max).into();
+        }
+        // Every move can be taken back, and changes the row or the column by one.
         let apart = |index: usize| self.places[one][index].abs_diff(self.places[other][index]);
         let (rows, columns, by_start) = (apart(0), apart(1), apart(2));
         let by_others = self.detours.row(one).iter().zip(self.detours.row(other)).map(|(a, b)| a.abs_diff(*b));

@@ -4,7 +4,7 @@ use crate::{Error, Monitor, Step};
 
 /// States in layers. An edge leads to the next layer, or to a later state of its own. The walks from the start to
 /// an end are the paths, one for one. Some states may lie on no such walk.
-pub(super) trait StateGraph: Sync {
+pub(super) trait StateGraph: Send + Sync {
     type State: Copy + Sync;
     type Edge: Copy;
 

@@ -10,57 +10,45 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::bounds::Bounds;
-use crate::Move;
-use crate::graph::{Graph, Grid};
+use super::edges::NumberedEdges;
 
 const WORD_BITS: usize = u32::BITS as usize;
 
-/// It fits, as a maze has at most 2 to the 30 cells.
-fn bar(from: usize, step: Move) -> u32 {
-    (from as u32) << 2 | step as u32
-}
-
-fn unbar(bar: u32) -> (usize, Move) {
-    ((bar >> 2) as usize, Move::ALL[bar as usize % 4])
-}
-
-pub(super) struct Stepper<'a> {
-    maze: &'a Grid,
+pub(super) struct Stepper<'a, G> {
+    maze: &'a G,
     bounds: Bounds,
     /// Bounds worked out so far.
     pub work: u64,
 }
 
-impl<'a> Stepper<'a> {
-    pub fn new(maze: &'a Grid) -> Stepper<'a> {
+impl<'a, G: NumberedEdges> Stepper<'a, G> {
+    pub fn new(maze: &'a G) -> Self {
         Stepper { maze, bounds: Bounds::new(maze), work: 0 }
     }
 
     pub fn first_key(&self) -> Vec<u32> {
         let pending = self.bounds.required.chunks(WORD_BITS).map(|cells| u32::MAX >> (WORD_BITS - cells.len()));
-        std::iter::once(self.maze.start as u32).chain(pending).collect()
+        std::iter::once(self.maze.start() as u32).chain(pending).collect()
     }
 
     /// How many moves the limit allows beyond those that a path is known to need.
     pub fn slack(&self) -> usize {
-        let needed = self.bounds.to_finish(self.maze.start, self.bounds.stops_among(&self.first_key()[1..]));
-        self.maze.demands.max_length.saturating_sub(needed as usize)
+        let needed = self.bounds.to_finish(self.maze.start(), self.bounds.stops_among(&self.first_key()[1..]));
+        self.maze.demands().max_length.saturating_sub(needed as usize)
     }
 
-    /// Makes `next` the key after `step`, which is the path's move number `made`. False if no path goes on so.
-    pub fn step(&mut self, key: &[u32], step: Move, made: usize, next: &mut Vec<u32>) -> bool {
+    /// Makes `next` the key after `edge`, which is the path's move number `made`. False if no path goes on so.
+    pub fn step(&mut self, key: &[u32], edge: u32, made: usize, next: &mut Vec<u32>) -> bool {
         let (maze, bounds) = (self.maze, &self.bounds);
         let (tail, (pending, bars)) = (key[0] as usize, key[1..].split_at(bounds.required.len().div_ceil(WORD_BITS)));
-        let barred =
-            bars.iter().map(|&bar| unbar(bar)).filter(|bar| bar.0 == tail).fold(0, |all, bar| all | bar.1.bit());
-        let Some(left) = maze.demands.max_length.checked_sub(made).filter(|_| barred & step.bit() == 0) else {
+        let Some(left) = maze.demands().max_length.checked_sub(made).filter(|_| !bars.contains(&edge)) else {
             return false;
         };
-        let (head, left) = (maze.neighbour(tail, step), left as u64);
+        let (head, left) = (maze.ends(edge).1, left as u64);
         next.clear();
         next.push(head as u32);
         if maze.is_goal(head) {
-            return made >= maze.demands.min_length && pending.iter().all(|&word| word == 0);
+            return made >= maze.demands().min_length && pending.iter().all(|&word| word == 0);
         }
 
         next.extend(pending);
@@ -83,11 +71,13 @@ impl<'a> Stepper<'a> {
         }
 
         // A neighbour that the tail is barred from is visited, so no move will be made from there.
-        let sides = Move::each_of(maze.cells[tail] & !barred).map(|side| (maze.neighbour(tail, side), side.reverse()));
-        let old = bars.iter().map(|&bar| unbar(bar)).filter(|&(from, _)| from != tail);
-        for (from, step) in old.chain(sides.filter(|&(from, _)| !maze.is_goal(from))) {
-            if bounds.might_take(head, stops, (from, maze.neighbour(from, step)), left, &mut self.work) {
-                next.push(bar(from, step));
+        let own = &bars[bars.partition_point(|&bar| maze.ends(bar).0 < tail)..];
+        let own = &own[..own.iter().take_while(|&&bar| maze.ends(bar).0 == tail).count()];
+        let may_leave = |from: usize| !maze.is_goal(from) && own.iter().all(|&bar| maze.ends(bar).1 != from);
+        let old = bars.iter().copied().filter(|&bar| maze.ends(bar).0 != tail);
+        for bar in old.chain(maze.edges_in(tail).filter(|&edge| may_leave(maze.ends(edge).0))) {
+            if bounds.might_take(head, stops, maze.ends(bar), left, &mut self.work) {
+                next.push(bar);
             }
         }
         next[1 + pending.len()..].sort_unstable();

@@ -2,10 +2,10 @@
 
 use super::answers::{Query, Spent};
 use super::bounds::Bounds;
+use super::edges::NumberedEdges;
 use super::graph::StateGraph;
 use super::keys::{Keys, Stepper};
-use crate::graph::{Graph, Grid};
-use crate::{Error, Move, Step};
+use crate::{Error, Step};
 
 /// Nanoseconds for each byte of the bounds, each bound that is worked out, and each edge.
 const BOUNDS_BYTE_COST: f64 = 1.0;
@@ -22,28 +22,28 @@ const GROWTH_PAST_SLACK: usize = 6;
 const MOST_GROWING: f64 = 16.0;
 /// The limits are looked at after so many states.
 const STRIDE: usize = 1024;
-/// A level's states are numbered by `u32`s.
-const MOST_STATES: usize = 1 << 31;
-const NO_EDGE: u32 = u32::MAX;
+/// A level's edges, and so the next one's states, are numbered by `u32`s.
+const MOST_EDGES: usize = 1 << 31;
 
-struct Node {
-    cell: u32,
-    /// For each move, an index in the next level.
-    next: [u32; 4],
+struct Level {
+    /// For each state, its cell and where its edges end.
+    nodes: Box<[[u32; 2]]>,
+    /// The number of an edge of the maze, and the index of a state in the next level.
+    edges: Box<[[u32; 2]]>,
 }
 
-pub(super) struct Levels<'a> {
-    maze: &'a Grid,
-    levels: Vec<Box<[Node]>>,
+pub(super) struct Levels<'a, G> {
+    maze: &'a G,
+    levels: Vec<Level>,
     /// For each level and one more, the states in the earlier ones.
     before: Vec<usize>,
     bits: f64,
 }
 
-impl<'a> Levels<'a> {
+impl<'a, G: NumberedEdges> Levels<'a, G> {
     /// The graph and its cost. Or, once it is set to exceed `most` or the memory, or has taken all the nanoseconds of
     /// `preparation`, `None` and the cost foreseen.
-    pub fn new(query: Query<'a, Grid>, most: Spent, preparation: f64) -> Result<(Option<Levels<'a>>, Spent), Error> {
+    pub fn new(query: Query<'a, G>, most: Spent, preparation: f64) -> Result<(Option<Self>, Spent), Error> {
         let (maze, progress) = (query.maze, query.progress);
         let is_too_much = |spent: Spent| !spent.is_within(most) || spent.bytes > query.memory.left();
         let bytes = Bounds::bytes(maze) as f64;
@@ -52,41 +52,44 @@ impl<'a> Levels<'a> {
             return Ok((None, spent));
         }
         let mut stepper = Stepper::new(maze);
-        let (slack, limit) = (stepper.slack(), maze.demands.max_length);
+        let (slack, limit) = (stepper.slack(), maze.demands().max_length);
         let (mut keys, mut next_keys, mut key) = (Keys::default(), Keys::default(), stepper.first_key());
         keys.number(&key);
         let mut graph = Levels { maze, levels: Vec::new(), before: vec![0], bits: 0.0 };
         let mut foreseen = spent;
         while keys.len() > 0 {
             let (made, earlier) = (graph.levels.len(), spent);
-            spent.bytes += (keys.len() * size_of::<Node>() + 4 * size_of::<Box<[Node]>>()) as f64;
-            let (mut nodes, mut most_edges) = (Vec::new(), 1);
+            spent.bytes += (keys.len() * size_of::<[u32; 2]>() + 4 * size_of::<Level>()) as f64;
+            let (mut nodes, mut all_edges, mut most_edges) = (Vec::new(), Vec::new(), 1);
             for index in 0..keys.len() {
                 if index % STRIDE == 0 {
                     progress.monitor.check()?;
-                    let peak = Spent { bytes: spent.bytes + (keys.bytes() + next_keys.bytes()) as f64, ..spent };
+                    let growing = keys.bytes() + next_keys.bytes() + 2 * size_of_val(&all_edges[..]);
+                    let peak = Spent { bytes: spent.bytes + growing as f64, ..spent };
                     if is_too_much(peak) || spent.nanoseconds > preparation {
                         return Ok((None, Spent { nanoseconds: peak.nanoseconds.max(foreseen.nanoseconds), ..peak }));
-                    } else if next_keys.len() > MOST_STATES {
+                    } else if all_edges.len() > MOST_EDGES {
                         return Ok((None, Spent { bytes: peak.bytes.max(2.0 * query.memory.left()), ..peak }));
                     }
                     nodes.reserve_exact(keys.len() - index);
                 }
                 let from = keys.get(index);
-                let (cell, mut next, mut edges) = (from[0], [NO_EDGE; 4], 0);
-                for step in Move::each_of(if maze.is_goal(cell as usize) { 0 } else { maze.cells[cell as usize] }) {
-                    if stepper.step(from, step, made + 1, &mut key) {
-                        (next[step as usize], edges) = (next_keys.number(&key), edges + 1);
+                let (cell, earlier_edges) = (from[0] as usize, all_edges.len());
+                for edge in maze.edges_out(cell).filter(|_| !maze.is_goal(cell)) {
+                    if stepper.step(from, edge, made + 1, &mut key) {
+                        all_edges.push([edge, next_keys.number(&key)]);
                     }
                 }
-                nodes.push(Node { cell, next });
+                nodes.push([cell as u32, all_edges.len() as u32]);
+                let edges = (all_edges.len() - earlier_edges) as u32;
+                spent.bytes += f64::from(edges) * size_of::<[u32; 2]>() as f64;
                 most_edges = most_edges.max(edges);
                 spent.nanoseconds +=
                     EDGE_COST * f64::from(edges) + BOUND_COST * std::mem::take(&mut stepper.work) as f64;
             }
             graph.bits += f64::from(most_edges).log2();
             graph.before.push(graph.before[made] + nodes.len());
-            graph.levels.push(nodes.into());
+            graph.levels.push(Level { nodes: nodes.into(), edges: all_edges.into() });
             std::mem::swap(&mut keys, &mut next_keys);
             next_keys.clear();
             progress.step(limit + 1);
@@ -109,25 +112,25 @@ impl<'a> Levels<'a> {
     fn levels_to_come(&self, width: usize, slack: usize) -> f64 {
         let [.., earlier, _] = &self.levels[..] else { return 0.0 };
         // Over two levels, as odd and even ones differ.
-        let growth = (width as f64 / earlier.len() as f64).sqrt();
+        let growth = (width as f64 / earlier.nodes.len() as f64).sqrt();
         if growth < 1.0 {
             return 0.0;
         }
         // Keys forget little until the path is about as long as the slack, and growth fades as that draws near.
         let made = self.levels.len();
         let growing = ((slack + GROWTH_PAST_SLACK).saturating_sub(made) as f64 / 2.0).min(MOST_GROWING);
-        growth.powf(growing) * self.maze.demands.max_length.saturating_sub(made) as f64 * TAPER
+        growth.powf(growing) * self.maze.demands().max_length.saturating_sub(made) as f64 * TAPER
     }
 }
 
-impl StateGraph for Levels<'_> {
+impl<G: NumberedEdges> StateGraph for Levels<'_, G> {
     type State = (usize, usize);
-    type Edge = Move;
+    type Edge = u32;
 
-    const LENGTH_STEP: u32 = 2;
+    const LENGTH_STEP: u32 = 1;
 
-    fn step(&self, step: Move) -> Step {
-        Step::Move(step)
+    fn step(&self, edge: u32) -> Step {
+        self.maze.step_of(edge)
     }
 
     fn layers(&self) -> usize {
@@ -139,7 +142,7 @@ impl StateGraph for Levels<'_> {
     }
 
     fn states(&self, layer: usize) -> impl DoubleEndedIterator<Item = Self::State> {
-        (0..self.levels[layer].len()).map(move |index| (layer, index))
+        (0..self.levels[layer].nodes.len()).map(move |index| (layer, index))
     }
 
     fn place(&self, state: Self::State) -> (usize, usize) {
@@ -150,17 +153,23 @@ impl StateGraph for Levels<'_> {
         Some((0, 0))
     }
 
-    fn edges(&self, (level, index): Self::State) -> impl Iterator<Item = (Move, Self::State)> {
-        let edges = Move::ALL.into_iter().zip(self.levels[level][index].next).filter(|&(_, next)| next != NO_EDGE);
-        edges.map(move |(step, next)| (step, (level + 1, next as usize)))
+    fn edges(&self, (level, index): Self::State) -> impl Iterator<Item = (u32, Self::State)> {
+        let Level { nodes, edges } = &self.levels[level];
+        let edges =
+            &edges[index.checked_sub(1).map_or(0, |earlier| nodes[earlier][1]) as usize..nodes[index][1] as usize];
+        edges.iter().map(move |&[edge, next]| (edge, (level + 1, next as usize)))
+    }
+
+    fn cost(&self, _state: Self::State, edge: u32) -> Option<u64> {
+        self.maze.cost_of(edge)
     }
 
     fn ending(&self, state: Self::State) -> Option<usize> {
-        self.maze.is_goal(self.cell(state)).then_some(state.0)
+        self.maze.is_goal(self.levels[state.0].nodes[state.1][0] as usize).then_some(state.0)
     }
 
     fn cell(&self, (level, index): Self::State) -> usize {
-        self.levels[level][index].cell as usize
+        self.maze.cell(self.levels[level].nodes[index][0] as usize)
     }
 
     fn bits(&self) -> f64 {

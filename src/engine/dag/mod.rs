@@ -1,12 +1,13 @@
 //! Unfolds a maze into an acyclic graph of states, whose walks from start to end are the paths that obey the rules.
 //!
 //! `lines` makes the graph for a grid with a subset of the moves, and `acyclic` for a digraph in which no walk can come
-//! back to a vertex; `measured` adds lengths to either. `levels` makes the graph for a grid with a length limit, from
-//! `keys` and `bounds`. `answers` puts the questions to any `graph`.
+//! back to a vertex; `measured` adds lengths to either. `levels` makes the graph for any maze with a length limit, from
+//! `edges`, `keys` and `bounds`. `answers` puts the questions to any `graph`.
 
 mod acyclic;
 mod answers;
 mod bounds;
+mod edges;
 mod graph;
 mod keys;
 mod levels;
@@ -20,7 +21,8 @@ use crate::{Error, Monitor};
 use acyclic::Unfolded;
 pub(crate) use answers::Spent;
 use answers::{Answers, Query};
-use graph::{ProgressShare, StateGraph};
+use edges::NumberedEdges;
+use graph::StateGraph;
 use levels::Levels;
 use lines::Lines;
 use measured::Measured;
@@ -28,21 +30,34 @@ use measured::Measured;
 /// The share of the progress that making the levels stands for, once no other engine can take over.
 const LEVELS_SHARE: f64 = 0.8;
 
-/// A solver for a narrowed maze that forbids a move or has a greatest length.
-///
-/// With all four moves it is `None` if the graph, or the answer from it, would take more than `most`. Short of that,
-/// a graph that outgrows the memory or the request's preparation gives a solver that refuses every answer.
+/// A solver for a narrowed grid that forbids a move or has a greatest length. With all four moves it is that of
+/// [`unfold_levels`].
 pub(crate) fn unfold<'a>(
     ready: &'a Ready,
     request: Request,
     most: Spent,
     monitor: &'a Monitor,
 ) -> Result<Option<Box<dyn Solver + 'a>>, Error> {
-    let progress = ProgressShare { monitor, share: 1.0 };
-    let query = Query { maze: &*ready.maze, question: request.question, memory: ready.memory, progress };
-    if let Some(lines) = Lines::new(query.maze) {
-        return with_lengths_if_needed(query, lines, Spent::default()).map(Some);
+    match Lines::new(&ready.maze) {
+        Some(lines) => {
+            with_lengths_if_needed(Query::new(ready, request.question, monitor), lines, Spent::default()).map(Some)
+        }
+        None => unfold_levels(ready, request, most, monitor),
     }
+}
+
+/// A solver for a pruned maze with a greatest length, and no limit on cost.
+///
+/// It is `None` if the graph, or the answer from it, would take more than `most`. Short of that, a graph that outgrows
+/// the memory or the request's preparation gives a solver that refuses every answer.
+pub(crate) fn unfold_levels<'a, G: NumberedEdges>(
+    ready: &'a Ready<G>,
+    request: Request,
+    most: Spent,
+    monitor: &'a Monitor,
+) -> Result<Option<Box<dyn Solver + 'a>>, Error> {
+    let query = Query::new(ready, request.question, monitor);
+    let progress = query.progress;
     let (share, undo_progress) =
         (if most.nanoseconds.is_infinite() { LEVELS_SHARE } else { 0.0 }, monitor.undo_point());
     let (levels, spent) =
@@ -64,9 +79,8 @@ pub(crate) fn unfold_acyclic<'a>(
     question: Question,
     monitor: &'a Monitor,
 ) -> Result<Box<dyn Solver + 'a>, Error> {
-    let (ready, progress) = (proof.ready(), ProgressShare { monitor, share: 1.0 });
     let (graph, spent) = Unfolded::new(proof, monitor)?;
-    with_lengths_if_needed(Query { maze: &*ready.maze, question, memory: ready.memory, progress }, graph, spent)
+    with_lengths_if_needed(Query::new(proof.ready(), question, monitor), graph, spent)
 }
 
 /// Lengths multiply the states, so they are told apart only if the answer depends on them. `plain` has cost `spent`.

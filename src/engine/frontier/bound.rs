@@ -2,9 +2,10 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::Move;
-use crate::graph::Grid;
-use crate::graph::{GOAL, PASSAGES};
+use crate::control::memory::Memory;
+use crate::graph::demands::Demands;
+use crate::graph::{GOAL, Graph, Grid, PASSAGES};
+use crate::{Error, Move};
 
 /// The side of the largest square of cells that has all its passages, and no goal or start inside its rim.
 /// Some curve of every plan must cross it from side to side, or by a longer way.
@@ -26,6 +27,22 @@ pub fn open_square(maze: &Grid) -> usize {
         std::mem::swap(&mut above, &mut here);
     }
     usize::from(largest) + 1
+}
+
+/// The same for any graph, by the edges that join adjacent cells, whichever way they run.
+pub fn open_square_of(maze: &impl Graph, memory: Memory) -> Result<usize, Error> {
+    memory.with(maze.area() as f64)?;
+    let (width, height, cells) = (maze.columns(), maze.area() / maze.columns(), vec![0; maze.area()]);
+    let mut grid = Grid { height, width, cells, start: 0, goals: Vec::new(), demands: Demands::NONE };
+    for vertex in 0..maze.vertices() {
+        let own = maze.cell(vertex);
+        grid.cells[own] |= maze.flags()[vertex] & GOAL;
+        for other in maze.successors(vertex).map(|next| maze.cell(next)) {
+            let side = if own.abs_diff(other) == 1 { Move::Left } else { Move::Up };
+            grid.cells[own.max(other)] |= if [1, width].contains(&own.abs_diff(other)) { side.bit() } else { 0 };
+        }
+    }
+    Ok(open_square(&grid))
 }
 
 /// The links that the maze's network will have, but for a few at its ends.

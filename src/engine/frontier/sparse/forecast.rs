@@ -22,8 +22,8 @@ const QUICK_COST: f64 = 1e7;
 const TRIAL_SHARE: f64 = 0.04;
 const FIRST_TRIAL_COST: f64 = 1e8;
 const MOST_TRIAL_COST: f64 = 1.5e9;
-/// What each thread takes for its bins, as measured.
-const THREAD_BYTES: f64 = 6e6;
+/// What each thread takes for its bins, and the allocator for it, as measured.
+const THREAD_BYTES: f64 = 12e6;
 /// The model may be so many times too high. Further past the memory, a count is given only a little of it, so that it
 /// is soon refused unless the rules or one-way steps leave few states.
 const MODEL_ERROR: f64 = 4.0;
@@ -52,7 +52,7 @@ impl Work<'_> {
         let seconds = (tree.work + cost) * 1e-9;
         let weights_share = (1.0 - 1.0 / tree.pricing.limbs(piece).ceil()) * lanes / (lanes + 16.0);
         (self.table_bytes, self.weights_share) = (bytes, weights_share);
-        self.thread_bytes = (THREAD_BYTES * self.threads as f64).min(cost / 20.0);
+        self.thread_bytes = (THREAD_BYTES * self.threads as f64).min(cost / 12.0);
         self.whole = Forecast::new(schedule.width, seconds, self.memory.peak_with(bytes + self.thread_bytes), false);
         Ok(())
     }
@@ -123,7 +123,7 @@ impl Work<'_> {
 
     /// The memory for the tables of a way with this forecast.
     pub(super) fn memory_for(&self, forecast: Forecast) -> Result<Memory, Error> {
-        let memory = self.memory.with(self.thread_bytes).map_err(|_| forecast.refusal(self.memory))?;
+        let memory = self.memory.with(self.thread_bytes).map_err(|_| self.memory.refusal(forecast.bytes, true))?;
         Ok(if self.is_within_reach(forecast) { memory } else { memory.leaving_at_most(TOKEN_BYTES) })
     }
 }

@@ -16,7 +16,7 @@ use super::common::tree::Id;
 use super::settings::Settings;
 use crate::control::memory::Memory;
 use crate::engine::solver::{Forecast, Question, Request};
-use crate::graph::{Graph, Grid};
+use crate::graph::Graph;
 use crate::numbers::rough::Rough;
 use crate::prune::Ready;
 use crate::{Error, Monitor, Options};
@@ -59,6 +59,9 @@ struct Work<'a> {
 impl<'a, G: Graph> SparsePlan<'a, G> {
     pub fn new(ready: &'a Ready<G>, request: Request, options: &'a Options) -> Result<Self, Error> {
         let maze = &*ready.maze;
+        if super::bound::open_square_of(maze, ready.memory)? > plan::MOST_SLOTS {
+            return Err(forecast::unplanned().refusal(ready.memory));
+        }
         let edges: usize = (0..maze.vertices()).map(|vertex| maze.successors(vertex).count()).sum();
         let memory = ready.memory.with(network::BYTES_PER_VERTEX * maze.vertices() as f64)?;
         memory.with(network::BYTES_PER_EDGE * edges as f64)?;
@@ -89,7 +92,7 @@ impl<'a, G: Graph> SparsePlan<'a, G> {
         let place =
             |junction: u32| [cells[junction as usize] / maze.columns(), cells[junction as usize] % maze.columns()];
         let preparation = request.preparation.min(options.tuning().planning_seconds.unwrap_or(f64::INFINITY) * 1e9);
-        work.plan(&place, Request { preparation, ..request }, maze.open_cells(), G::IS_FLAT)?;
+        work.plan(&place, Request { preparation, ..request }, maze.open_cells(), G::IS_GRID)?;
         work.whole.bytes += if request.question.goes_back() { crate::engine::solver::drawn_bytes(maze) } else { 0.0 };
         Ok(SparsePlan { maze, tables: work })
     }
@@ -105,19 +108,6 @@ impl<'a, G: Graph> SparsePlan<'a, G> {
 
     pub fn counter(&self) -> &(dyn Counter + 'a) {
         &self.tables
-    }
-}
-
-impl<'a> SparsePlan<'a, Grid> {
-    /// `None` if the grid is plainly too wide, or there is no memory to plan in.
-    pub fn of_grid(ready: &'a Ready, request: Request, options: &'a Options) -> Result<Option<Self>, Error> {
-        if super::bound::open_square(&ready.maze) > plan::MOST_SLOTS {
-            return Ok(None);
-        }
-        match SparsePlan::new(ready, request, options) {
-            Err(Error::Memory { .. }) if !request.shows_plan => Ok(None),
-            plan => plan.map(Some),
-        }
     }
 }
 

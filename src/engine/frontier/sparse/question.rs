@@ -48,7 +48,7 @@ impl Work<'_> {
         let contraction = Contraction::new(run, weights, tree, top, share);
         saved.map(|mut reader| contraction.restore(&mut reader)).transpose()?;
         let with_forecast = |error| match error {
-            Error::Memory { need, .. } if need < forecast.bytes => forecast.refusal(self.memory),
+            Error::Memory { need, .. } if need < forecast.bytes => self.memory.refusal(forecast.bytes, true),
             error => error,
         };
         while !contraction.advance().map_err(with_forecast)? {

@@ -13,7 +13,7 @@ const HEAVY_BYTES: f64 = 4e6;
 /// While a table is sorted into new parts, it takes so many times its size.
 pub const REGROUPING: f64 = 1.25;
 /// Tables are many blocks of all sizes, and the allocator keeps some that were freed. This allows for that, as measured.
-pub const ALLOCATOR_SLACK: f64 = 1.6;
+pub const ALLOCATOR_SLACK: f64 = 1.8;
 
 /// One join of a chain.
 pub struct Step {

@@ -24,7 +24,7 @@ struct Bounds {
     ticks: Option<Detours<u64>>,
 }
 
-fn some_stops(maze: &Digraph) -> Vec<usize> {
+pub(super) fn some_stops(maze: &Digraph) -> Vec<usize> {
     prune::stops(maze, MAX_STOPS).into_iter().take(MAX_STOPS).collect()
 }
 

@@ -19,8 +19,9 @@ use masks::MaskBoard;
 
 /// The most that one walk takes for each vertex, which may all be on its path.
 const WALK_BYTES: f64 = 40.0;
-/// Nanoseconds for each partial path.
+/// Nanoseconds for each partial path, and for each vertex in the test of whether it has cut off the goal.
 const NODE_COST: f64 = 15.0;
+const TEST_COST: f64 = 0.5;
 /// The copies of a path's text that a walk and its listing may hold at once.
 const TEXT_COPIES: f64 = 6.0;
 /// A longer list of edges is not looked through for the way back.
@@ -57,7 +58,8 @@ impl Searchable for Digraph {
     }
 
     fn search_nanoseconds(&self) -> f64 {
-        NODE_COST * probe::nodes(self) + self.edges.len() as f64
+        let testing = if self.demands.has_max_length() { 0.0 } else { TEST_COST * self.vertices() as f64 };
+        (NODE_COST + testing) * probe::nodes(self) + self.edges.len() as f64
     }
 
     /// A path is settled by the edge that it takes from each vertex.

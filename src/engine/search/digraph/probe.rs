@@ -2,17 +2,19 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::bounded::some_stops;
 use crate::graph::{Digraph, Graph};
 use crate::numbers::random::Random;
-use crate::prune::distances_to;
+use crate::prune::Detours;
 
 const WALKS: usize = 48;
 /// Beyond so many nodes a search is hopeless, and it does not matter by how much.
 const HOPELESS_NODES: f64 = 1e18;
 
-/// About how many partial paths can still reach a goal in time, if visited vertices did not stand in their way.
+/// About how many partial paths can still reach the stops and a goal in time, if visited vertices did not stand in their way.
 pub fn nodes(maze: &Digraph) -> f64 {
-    let (to_goal, mut random) = (distances_to(maze, &maze.goals), Random::new(0));
+    let (stops, mut random) = (some_stops(maze), Random::new(0));
+    let detours = Detours::in_moves(maze, &stops);
     let mut walks = vec![(maze.start, FixedBitSet::with_capacity(maze.vertices()))];
     // Each walk stands for so many partial paths.
     let (mut worth, mut nodes) = (1.0, 0.0);
@@ -20,7 +22,11 @@ pub fn nodes(maze: &Digraph) -> f64 {
         let mut steps = Vec::new();
         for (index, (vertex, visited)) in walks.iter_mut().enumerate() {
             visited.insert(*vertex);
-            let onward = maze.successors(*vertex).filter(|&next| !visited[next] && to_goal[next] as usize <= left);
+            let missing = stops.iter().rev().fold(0, |set, &stop| set << 1 | usize::from(!visited[stop]));
+            let is_near = |next: usize| {
+                detours.to_finish(next, missing) as usize <= left.min(maze.vertices() * (1 + stops.len()))
+            };
+            let onward = maze.successors(*vertex).filter(|&next| !visited[next] && is_near(next));
             steps.extend(onward.map(|next| (index, next)));
         }
         nodes += worth * steps.len() as f64;

@@ -117,6 +117,49 @@ impl<'a> Region<'a> {
         swept
     }
 
+    /// Again and again, joins all the pieces at the junction where that makes the narrowest one. `None` once that costs
+    /// over `bound`.
+    pub fn eliminate(&self, tree: &mut Tree, random: &mut Random, bound: f64) -> Option<Id> {
+        // Each atom's piece is found by following what it has become part of.
+        let (mut pieces, mut became) = (self.atoms.to_vec(), Vec::from_iter(0..self.atoms.len()));
+        let entry = |width: usize, junction: u32, random: &mut Random| Reverse((width, random.word() as u32, junction));
+        let mut heap: BinaryHeap<_> = self.indices().map(|junction| entry(0, junction, random)).collect();
+        let mut total = 0.0;
+        while let Some(Reverse((known, _, junction))) = heap.pop() {
+            let root = |&atom: &u32| {
+                let mut atom = atom as usize;
+                while became[atom] != atom {
+                    became[atom] = became[became[atom]];
+                    atom = became[atom];
+                }
+                atom
+            };
+            let mut around: Vec<usize> = self.atoms_at.of(junction).iter().map(root).collect();
+            around.sort_unstable_by_key(|&atom| (tree[pieces[atom]].piece.boundary.len(), atom));
+            around.dedup();
+            let ids: Vec<Id> = around.iter().map(|&atom| pieces[atom]).collect();
+            let mut slots: Vec<u32> =
+                ids.iter().flat_map(|&id| &tree[id].piece.boundary).map(|it| it.junction).collect();
+            tree.work += 200.0 + 20.0 * slots.len() as f64;
+            slots.sort_unstable();
+            slots.dedup();
+            // A width is worked out anew only when its turn has come, by when it may have grown.
+            if slots.len() > known {
+                heap.push(entry(slots.len(), junction, random));
+                continue;
+            }
+            let (mark, union) = (tree.mark(), join_all(tree, &ids)?);
+            total += (mark..tree.mark()).map(|id| tree[id].cost).sum::<f64>();
+            if total > bound {
+                return None;
+            }
+            around.iter().for_each(|&atom| became[atom] = around[0]);
+            pieces[around[0]] = union;
+        }
+        let left: Vec<Id> = (0..pieces.len()).filter(|&atom| became[atom] == atom).map(|atom| pieces[atom]).collect();
+        join_all(tree, &left)
+    }
+
     fn indices(&self) -> std::ops::Range<u32> {
         0..self.junctions.len() as u32
     }

@@ -87,7 +87,7 @@ pub fn plan(
     Ok(Some(Planned { is_cut_short: tree.work < enough(&tree), tree, top }))
 }
 
-/// The best of a greedy tree, of sweeps along the rows and the columns, and of sweeps that spread.
+/// The best of some drafts in each style.
 fn first_draft(
     tree: &mut Tree,
     atoms: &[Id],
@@ -99,16 +99,17 @@ fn first_draft(
     for style in 0..8 {
         monitor.check()?;
         let (mark, bound) = (tree.mark(), best.map_or(f64::INFINITY, |id| tree[id].total));
-        if tree.work > PLANNING_SHARE * bound && style > 1 {
+        if tree.work > (PLANNING_SHARE * bound).min(HOPELESS_WORK) && style > 2 {
             break;
         }
-        let order = match style {
-            0 => Some(region.ranked(place)),
-            2 => Some(region.ranked(|junction| (place(junction)[1], junction))),
-            1 | 4 => None,
-            _ => Some(region.spreading(tree, random)),
+        let style = match style {
+            0 => Style::Sweep(region.ranked(place)),
+            1 | 6 => Style::Eliminating,
+            3 => Style::Sweep(region.ranked(|junction| (place(junction)[1], junction))),
+            4 => Style::Greedy,
+            _ => Style::Sweep(region.spreading(tree, random)),
         };
-        match draft(tree, &region, order, random, bound).filter(|&id| tree[id].total < bound) {
+        match draft(tree, &region, style, random, bound).filter(|&id| tree[id].total < bound) {
             Some(id) => best = Some(id),
             None => tree.undo(mark),
         }
@@ -116,11 +117,20 @@ fn first_draft(
     Ok(best)
 }
 
-/// A sweep in some `order` of the junctions, or else a greedy tree.
-fn draft(tree: &mut Tree, region: &Region, order: Option<Vec<u32>>, random: &mut Random, bound: f64) -> Option<Id> {
-    match order {
-        Some(order) => region.sweep(tree, &order, bound),
-        None => region.greedy(tree, &scoring(random), random, bound).and_then(|pieces| join_all(tree, &pieces)),
+enum Style {
+    /// In this order of the junctions.
+    Sweep(Vec<u32>),
+    Greedy,
+    Eliminating,
+}
+
+fn draft(tree: &mut Tree, region: &Region, style: Style, random: &mut Random, bound: f64) -> Option<Id> {
+    match style {
+        Style::Sweep(order) => region.sweep(tree, &order, bound),
+        Style::Greedy => {
+            region.greedy(tree, &scoring(random), random, bound).and_then(|pieces| join_all(tree, &pieces))
+        }
+        Style::Eliminating => region.eliminate(tree, random, bound),
     }
 }
 
@@ -136,8 +146,12 @@ fn attempt(tree: &Tree, top: Id, first_join: Id, work: f64, seed: u64) -> (f64, 
         let region = Region::new(&mut copy, &atoms);
         loop {
             let (before, bound) = (copy.mark(), best.map_or(30.0 * old, |id| copy[id].total));
-            let order = (random.below(2) == 0).then(|| region.spreading(&mut copy, &mut random));
-            match draft(&mut copy, &region, order, &mut random, bound).filter(|&id| copy[id].total < bound) {
+            let style = match random.below(4) {
+                0 => Style::Greedy,
+                1 => Style::Eliminating,
+                _ => Style::Sweep(region.spreading(&mut copy, &mut random)),
+            };
+            match draft(&mut copy, &region, style, &mut random, bound).filter(|&id| copy[id].total < bound) {
                 Some(id) => best = Some(id),
                 None => copy.undo(before),
             }
