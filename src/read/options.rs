@@ -42,7 +42,8 @@ pub enum Format {
     Dimacs,
     /// A graph with two names and perhaps a cost on each line. It is never detected.
     Edges,
-    /// The same, but each step leads only from the first name to the second.
+    /// The same, but each step leads only from the first name to the second. A DIMACS file with the lines `p sp N M`
+    /// and `a U V COST` is detected, and read as this.
     Arcs,
 }
 

@@ -111,6 +111,14 @@ fn a_list_of_edges_is_read_however_it_is_saved() {
         "Source, Target, Weight\na, b, 1\nb, c, 2.5\na, c, 1",
         "\"from\",\"to\"\n\"a\",\"b\"\n\"b\",\"c\",2.5\n\"a\",\"c\"",
         "a b {}\nb c {'weight': 2.5}\na c {}",
+        "a b {'color': 'dark red'}\nb c {'age': 3, 'weight': np.float64(2.5), 'color': '#f00'} # stairs\na c {}",
+        "a,b,{}\nb,c,{'weight': 2.5, 'color': 'red'}\na,c,{}",
+        "src,dst\na,b\nb,c,2.5\na,c",
+        "u,v,weight\na,b,1\nb,c,2.5\na,c,1",
+        "node1 node2 weight\na b 1\nb c 2.5\na c 1",
+        "Node 1,Node 2,Cost\na,b,1\nb,c,2.5\na,c,1",
+        ",source,target,weight\n0,a,b,1\n1,b,c,2.5\n2,a,c,1",
+        "\"\",\"here\",\"there\",\"km\"\n\"1\",\"a\",\"b\",1\n\"2\",\"b\",\"c\",2.5\n\"3\",\"a\",\"c\",1",
     ] {
         assert_eq!(read_edges(text).as_ref(), Ok(&clean), "{text}");
     }
@@ -127,6 +135,8 @@ fn a_fault_in_a_list_of_edges_is_named_with_its_line() {
         ("b c 1 2", "two names"),
         ("dining room c", "\"c\" stands where a cost may"),
         ("b c 1,5", "no number"),
+        ("b c {'length': 7}", "data=['KEY']"),
+        ("b c {'old': {'age': 1, 'weight': 7}}", "data=False"),
         ("b c nan", "finite"),
         ("c a 2", "costs 2, but also 1 on line 1"),
     ] {
@@ -134,6 +144,58 @@ fn a_fault_in_a_list_of_edges_is_named_with_its_line() {
     }
     assert_refused(read_edges("a,c\ndining room,c"), 2, "no blanks");
     assert!(read_edges("# nothing").unwrap_err().to_string().contains("no vertices"));
+}
+
+#[test]
+fn a_first_line_with_two_readings_is_refused_with_advice_that_works() {
+    let read = |text: &str| read_list(text, Format::Edges, "1", &["5".into()]);
+    let edges = "1 2\n2 3\n3 5\n1 4";
+    for (first, count_as_edge) in [("5 4", 2), ("9 4", 1), ("here there", 1)] {
+        assert_refused(read(&format!("{first}\n{edges}")), 1, "begin it with #; if it is an edge, write it twice");
+        assert_eq!(paths(&read(&format!("#{first}\n{edges}")).unwrap()), ["1 2 3 5"]);
+        assert_eq!(paths(&read(&format!("{first}\n{first}\n{edges}")).unwrap()).len(), count_as_edge);
+    }
+    for (text, cause) in [
+        ("6 2\n0 1 7\n1 5 7", "6 vertices and 2 edges"),
+        ("u v\n1 a\na 5", "write it twice"),
+        ("here,there,km\n1,5,2", "no number; if this line is a heading, remove it or begin it with #"),
+        ("weight,source,target\n2,1,5", "first two columns"),
+        ("\tsource\ttarget\n0\t1\t2\n1\t2\t5", "index=False"),
+    ] {
+        assert_refused(read(text), 1, cause);
+    }
+    // Each misses one mark of a size or a heading.
+    for first in ["5 3", "4 4", "5 4 1", "5 4 {}", "5 5\n0 1", "shed shed", "u v 2", "u v\nv 1"] {
+        assert!(read(&format!("{first}\n{edges}")).unwrap().cell_named(first.split(' ').next().unwrap()).is_ok());
+    }
+}
+
+#[test]
+fn a_tuple_is_one_name() {
+    for text in [
+        "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}",
+        "(0, 0)\t(0, 1)\n(0,1) (1,1) 1",
+        "(0, 0),(0, 1),{}\n(0, 1),(1, 1),{}",
+        ",source,target\n0,\"(0, 0)\",\"(0, 1)\"\n1,\"(0, 1)\",\"(1, 1)\"",
+    ] {
+        let maze = read_list(text, Format::Edges, "(0, 0)", &["(1,1)".into()]).unwrap();
+        assert_eq!(paths(&maze), ["(0,0) (0,1) (1,1)"], "{text}");
+    }
+    assert_eq!(paths(&read_edges("a (é\n(é b)\nb) c").unwrap()), ["a (é b) c"]);
+}
+
+#[test]
+fn dimacs_for_shortest_paths_has_arcs_with_costs() {
+    let text = "c roads\np sp 3 4\na 1 2 4\na 2 1 9\na 2 3 5\na 3 1 1\nt 1 3\n";
+    for format in [None, Some(Format::Dimacs), Some(Format::Arcs)] {
+        let reading = ratmaze::read(text.as_bytes(), &ReadOptions { format, ..ReadOptions::default() }).unwrap();
+        assert_eq!((reading.format, paths(&reading.maze)), (Format::Arcs, vec!["1 2 3".to_owned()]));
+        let path = reading.maze.parse_path("1 2 3").unwrap();
+        assert_eq!(reading.maze.cost(&path).unwrap().to_string(), "9");
+    }
+    assert_refused(text.replace("3 4", "3 5").parse(), 2, "5 edges are declared");
+    assert_refused(format!("{text}e 1 3").parse(), 8, "expected `a U V COST`");
+    assert_eq!(paths(&read_list("p sp\nsp c", Format::Arcs, "p", &["c".into()]).unwrap()), ["p sp c"]);
 }
 
 #[cfg(feature = "cli")]
@@ -161,6 +223,7 @@ mod command {
         assert_fails("first - --format edges --start hall --goal yard", FLOORS, 1, &["do not lead from hall"]);
         assert_fails("count - --format arcs", FLOORS, 2, &["--start NAME", "--goal NAME"]);
         assert_fails("count - --start 1 --goal 3", "1 2\n2 3\n3 40\n", 2, &["--format edges"]);
+        assert_fails("count - --start 1 --goal 3", "40 3\n1 2\n2 3\n3 40\n", 2, &["--format edges"]);
     }
 
     #[test]

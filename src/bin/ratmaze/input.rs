@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use ratmaze::{Cells, Error, Format, Moves, ReadOptions, Reading};
+use ratmaze::{Cells, End, Error, Format, Moves, ReadOptions, Reading};
 
 use crate::args::Query;
 use crate::failure::Failure;
@@ -60,7 +60,10 @@ pub fn load_with_moves(Query { input, work, .. }: &Query, usual: Moves) -> Resul
 /// Whether a file whose format is not given can be read as edges, with the ends that the options name.
 fn is_edge_list(bytes: &[u8], options: &ReadOptions) -> bool {
     let as_edges = ReadOptions { format: Some(Format::Edges), ..options.clone() };
-    options.format.is_none() && options.start.is_some() && ratmaze::read(bytes, &as_edges).is_ok()
+    let fits = |bytes: &[u8]| ratmaze::read(bytes, &as_edges).is_ok();
+    // Written twice, a list whose first line has two readings is plainly edges.
+    let fits_twice = || matches!(options.start, Some(End::Symbol(_))) && fits(&[bytes, b"\n", bytes].concat());
+    options.format.is_none() && options.start.is_some() && (fits(bytes) || fits_twice())
 }
 
 fn refuse_idle_turn_cost(Query { input, .. }: &Query) -> Result<(), Failure> {

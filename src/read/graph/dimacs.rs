@@ -1,4 +1,4 @@
-//! DIMACS graphs, with the lines for the ends and the greatest length that the ICGCA contests added.
+//! DIMACS graphs of edges or arcs, with the lines for the ends and the greatest length that the ICGCA contests added.
 
 use std::fmt::Display;
 
@@ -10,34 +10,46 @@ use crate::{Error, GraphBuilder};
 /// could ask for any amount of memory.
 const MOST_SPARE_VERTICES: usize = 1 << 20;
 
-const HEADER: &str = "`p edge N M`, for N vertices and M edges";
+const HEADER: &str = "`p edge N M`, for N vertices and M edges, or `p sp N M` for arcs";
 
 pub(super) fn is_in(lines: Lines) -> bool {
+    leading_header(lines).is_some()
+}
+
+/// Whether it is in the form for shortest paths. `p sp` alone may be an arc of a list.
+pub(super) fn has_arcs(lines: Lines) -> bool {
+    leading_header(lines).is_some_and(|header| is_for_arcs(&header))
+}
+
+fn leading_header(lines: Lines<'_>) -> Option<Line<'_>> {
     let first_other = statements(lines).find(|line| !matches!(kind(line), "e" | "l" | "t"));
-    first_other.is_some_and(|line| header_numbers(&line).is_some())
+    first_other.filter(|line| header_numbers(line).is_some())
+}
+
+fn is_for_arcs(header: &Line) -> bool {
+    words(header.text).nth(1) == Some("sp") && words(header.text).count() == 4
 }
 
 pub(super) fn read(lines: Lines) -> Result<GraphFile, Error> {
     let header = statements(lines.clone()).find(|line| kind(line) == "p");
     let header = header.ok_or_else(|| Error::input(format!("a DIMACS graph needs the line {HEADER}")))?;
-    let edge_lines = statements(lines.clone()).filter(|line| kind(line) == "e").count();
+    let is_one_way = is_for_arcs(&header);
+    let (step, usage) = if is_one_way { ("a", "`a U V COST` for an arc") } else { ("e", "`e U V` for an edge") };
+    let edge_lines = statements(lines.clone()).filter(|line| kind(line) == step).count();
     let mut graph = GraphBuilder::numbered(vertices(&header, edge_lines)?);
     let (mut ends, mut max_length, mut fields) = (None, None, Vec::new());
     for line in statements(lines).filter(|line| line.number != header.number) {
         fields.clear();
         fields.extend(words(line.text));
         let outcome = match fields[..] {
-            ["e", one, other] | ["e", one, other, _] => {
-                cost(fields.get(3).copied()).and_then(|cost| graph.add([one, other], cost, false, Some(line.number)))
-            }
+            [kind, one, other] | [kind, one, other, _] if kind == step => cost(fields.get(3).copied())
+                .and_then(|cost| graph.add([one, other], cost, is_one_way, Some(line.number))),
             ["t", start, goal] => (graph.add_vertex(start).and_then(|()| graph.add_vertex(goal)))
                 .and_then(|()| set_once(&mut ends, [start, goal], "ends")),
             ["l", length] => (length.parse().map_err(|_| Error::input("the greatest length is no whole number")))
                 .and_then(|length: usize| set_once(&mut max_length, length, "greatest length")),
             ["p", ..] => Err(Error::input("this is a second `p` line, but a file holds one graph")),
-            _ => {
-                Err(Error::input("expected `e U V` for an edge, `t S G` for the ends or `l N` for the greatest length"))
-            }
+            _ => Err(Error::input(format!("expected {usage}, `t S G` for the ends or `l N` for the greatest length"))),
         };
         outcome.map_err(|error| line.error(error.to_string()))?;
     }
@@ -55,10 +67,10 @@ fn kind<'a>(line: &Line<'a>) -> &'a str {
     words(&text[..text.ceil_char_boundary(2)]).next().unwrap_or_default()
 }
 
-/// What follows `p edge`, or one of its other spellings.
+/// What follows `p edge`, one of its other spellings, or `p sp`.
 fn header_numbers<'a>(line: &Line<'a>) -> Option<impl Iterator<Item = &'a str> + use<'a>> {
     let mut words = words(line.text).skip(1);
-    (kind(line) == "p" && matches!(words.next()?, "edge" | "edges" | "col")).then_some(words)
+    (kind(line) == "p" && (matches!(words.next()?, "edge" | "edges" | "col") || is_for_arcs(line))).then_some(words)
 }
 
 /// Files differ in whether they count an edge that is listed both ways once or twice, so more lines than the header

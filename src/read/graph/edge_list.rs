@@ -1,67 +1,63 @@
 //! Lists with two names and perhaps a cost on each line, parted by blanks or by commas.
 
-use smallvec::SmallVec;
-
-use super::{cost, is_blank_or_comment, words};
-use crate::read::lines::{Line, Lines};
+use super::fields::{self, is_dict, name};
+use super::first_row::{self, FirstRow, IF_HEADING, is_number};
+use super::{cost, is_blank_or_comment};
+use crate::error::excerpt;
+use crate::read::lines::Lines;
 use crate::{Error, GraphBuilder, Maze};
-
-/// What spreadsheets and data frames call the first two columns.
-const HEADINGS: [[&str; 2]; 2] = [["source", "target"], ["from", "to"]];
-
-type Fields<'a> = SmallVec<[&'a str; 4]>;
 
 /// The maze's ends are placeholders.
 pub(super) fn read(lines: Lines, is_one_way: bool) -> Result<Maze, Error> {
     let lines = lines.filter(|line| !is_blank_or_comment(line));
-    // A name such as `3,4` may have commas, so they part the fields only if some line can mean nothing else.
-    let has_commas = lines.clone().any(|line| is_parted_by_commas(&line));
-    let split = if has_commas { between_commas } else { between_blanks };
-    let rows = lines.map(|line| (line, split(line.text))).filter(|(_, fields)| !fields.is_empty());
-    let headings = usize::from(has_heading(rows.clone().map(|(_, fields)| fields)));
+    let has_commas = lines.clone().any(|line| fields::is_parted_by_commas(line.text));
+    let rows = lines.map(|line| (line, fields::split(line.text, has_commas))).filter(|(_, fields)| !fields.is_empty());
+    let mut others = rows.clone();
+    let first = others.next().map_or(Ok(FirstRow::Edge), |(line, fields)| {
+        first_row::judge(&line, &fields, others.map(|(_, fields)| fields))
+    })?;
     let mut graph = GraphBuilder::default();
-    for (line, fields) in rows.skip(headings) {
-        let outcome = match fields[..] {
-            [from, to] | [from, to, _] => {
-                cost(fields.get(2).copied()).and_then(|cost| graph.add([from, to], cost, is_one_way, Some(line.number)))
-            }
+    for (row, (line, fields)) in rows.enumerate().skip(usize::from(first != FirstRow::Edge)) {
+        let fields = &fields[usize::from(first == FirstRow::HeadingWithIndex)..];
+        let outcome = match *fields {
+            [from, to] | [from, to, _] => step_cost(fields.get(2).copied(), has_commas)
+                .and_then(|cost| graph.add([&name(from), &name(to)], cost, is_one_way, Some(line.number))),
             _ => Err(Error::input(format!(
                 "expected two names and perhaps a cost, parted by {}",
                 if has_commas { "commas" } else { "blanks" }
             ))),
         };
-        outcome.map_err(|error| line.error(error.to_string()))?;
+        outcome.map_err(|error| {
+            let may_be_heading = row == 0 && !fields.iter().any(|field| is_number(field) || is_dict(field));
+            line.error(if may_be_heading { format!("{error}; {IF_HEADING}") } else { error.to_string() })
+        })?;
     }
     graph.without_ends(None)
 }
 
-fn is_parted_by_commas(line: &Line) -> bool {
-    let fields = between_commas(line.text);
-    fields.len() > 1 && !fields.iter().any(|field| field.contains(char::is_whitespace))
-}
-
-fn between_commas(text: &str) -> Fields<'_> {
-    let before_comment = text.split_once(" #").map_or(text, |(fields, _)| fields);
-    // A spreadsheet writes its empty cells too.
-    let fields = before_comment.trim_end_matches([',', ' ', '\t']).split_terminator(',').map(str::trim);
-    fields.map(|field| field.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(field)).collect()
-}
-
-fn between_blanks(text: &str) -> Fields<'_> {
-    let fields: Fields = words(text).collect();
-    // By default, networkx writes each edge's attributes as a Python dict.
-    match fields[..] {
-        [from, to, "{}"] => Fields::from_slice(&[from, to]),
-        [from, to, "{'weight':", cost] => Fields::from_slice(&[from, to, cost.trim_end_matches('}')]),
-        _ => fields,
+fn step_cost(field: Option<&str>, has_commas: bool) -> Result<f64, Error> {
+    match field {
+        Some(dict) if is_dict(dict) => cost(weight(dict)?),
+        _ if has_commas => cost(field),
+        _ => cost(field).map_err(|error| Error::input(format!("{error}; a name cannot have blanks"))),
     }
 }
 
-/// Vertices may have those names too, but then other rows have them as well.
-fn has_heading<'a>(mut rows: impl Iterator<Item = Fields<'a>>) -> bool {
-    let Some([from, to]) = rows.next().and_then(|first| first.first_chunk().copied()) else { return false };
-    let mut rows = rows.peekable();
-    HEADINGS.iter().any(|[first, second]| from.eq_ignore_ascii_case(first) && to.eq_ignore_ascii_case(second))
-        && rows.peek().is_some()
-        && !rows.any(|fields| fields.contains(&from) || fields.contains(&to))
+/// The weight among the attributes that networkx writes as a Python dict. Without one, another number may be the cost.
+fn weight(dict: &str) -> Result<Option<&str>, Error> {
+    let inside = &dict[1..dict.len() - 1];
+    let mut attributes = inside.split(',').filter_map(|it| it.split_once(':')).map(|(key, value)| {
+        // numpy writes `np.float64(2.5)`.
+        let wrapped = value.trim().strip_prefix("np.").and_then(|it| it.split_once('(')?.1.strip_suffix(')'));
+        (key.trim().trim_matches(['\'', '"']), wrapped.unwrap_or(value.trim()))
+    });
+    let weight = attributes.clone().find(|&(key, _)| key == "weight").map(|(_, value)| value);
+    if inside.contains('{') || (weight.is_none() && attributes.any(|(_, value)| is_number(value))) {
+        return Err(Error::input(format!(
+            "it is unclear whether {:?} holds a cost; give write_edgelist data=['KEY'] to name the one that is, or \
+             data=False for none",
+            excerpt(dict)
+        )));
+    }
+    Ok(weight)
 }

@@ -2,6 +2,8 @@
 
 mod dimacs;
 mod edge_list;
+mod fields;
+mod first_row;
 
 use super::lines::{Line, Lines};
 use super::{End, Format, ReadOptions};
@@ -25,11 +27,12 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Option<(Format, 
     if !walls.is_empty() || scale.is_some() || cells.is_some() || !portals.is_empty() {
         return Err(Error::unsupported("this is a graph, which has no walls, scale, kinds of cells or portals"));
     }
-    let file = match format {
-        Format::Dimacs => dimacs::read(lines)?,
-        _ => GraphFile { maze: edge_list::read(lines, format == Format::Arcs)?, ends: None },
-    };
-    Ok(Some((format, file)))
+    Ok(Some(match format {
+        // The format is what tells a caller that the steps are one-way.
+        Format::Dimacs | Format::Arcs if dimacs::has_arcs(lines.clone()) => (Format::Arcs, dimacs::read(lines)?),
+        Format::Dimacs => (format, dimacs::read(lines)?),
+        _ => (format, GraphFile { maze: edge_list::read(lines, format == Format::Arcs)?, ends: None }),
+    }))
 }
 
 impl GraphFile {
@@ -38,7 +41,7 @@ impl GraphFile {
         let GraphFile { mut maze, ends } = self;
         let name = |end: &End| match end {
             End::Cell(cell) => cell.to_string(),
-            End::Symbol(name) => name.clone(),
+            End::Symbol(name) => fields::name(name).into_owned(),
         };
         let (own_start, own_goal) = ends.map(|[start, goal]| (start, goal)).unzip();
         let mut goals: Vec<String> = options.goals.iter().map(name).collect();
@@ -64,7 +67,8 @@ fn is_blank_or_comment(line: &Line) -> bool {
 /// A step costs 1 unless its line has a `field` for that.
 fn cost(field: Option<&str>) -> Result<f64, Error> {
     field.map_or(Ok(1.0), |field| {
-        let cause = "stands where a cost may, but is no number; a name cannot have blanks";
-        field.parse().map_err(|_| Error::input(format!("{:?} {cause}", excerpt(field))))
+        field
+            .parse()
+            .map_err(|_| Error::input(format!("{:?} stands where a cost may, but is no number", excerpt(field))))
     })
 }
