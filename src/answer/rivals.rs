@@ -15,7 +15,6 @@ use crate::{Error, Options};
 const QUICK_EFFORT: f64 = 5e3;
 /// Where the choice may not depend on the memory, an engine is taken to fit if it needs at most so many bytes.
 const MODEST_BYTES: f64 = 1e9;
-const BEYOND_ANY_MACHINE: f64 = 1e18;
 /// Nanoseconds. Dense tables that take less are not compared with sparse ones.
 const QUICK_TABLES: f64 = 2e7;
 /// Nanoseconds for each edge that sparse tables take however narrow they are, so a quicker search needs no comparison.
@@ -67,11 +66,10 @@ pub(super) fn for_digraph<'a>(
     Ok(states.map_or(if tables <= search { Winner::Sparse } else { Winner::Search }, Winner::States))
 }
 
-/// A plan that is refused for its memory is no rival. Where the choice may not depend on the memory, that goes only for
-/// one that every machine would refuse.
+/// A plan that is refused for its memory is no rival, unless the choice may not depend on the memory.
 fn unless_refused<T>(plan: Result<T, Error>, request: Request) -> Result<Option<T>, Error> {
     match plan {
-        Err(Error::Memory { need, .. }) if !request.shows_plan || need > BEYOND_ANY_MACHINE => Ok(None),
+        Err(Error::Memory { .. }) if !request.shows_plan => Ok(None),
         plan => plan.map(Some),
     }
 }

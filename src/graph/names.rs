@@ -44,7 +44,11 @@ impl Names {
                 let vertex = name.parse::<usize>().ok().filter(|number| (1..=*count).contains(number));
                 vertex.map(|number| number - 1).ok_or_else(|| unknown(&format!("; they run from 1 to {count}")))
             }
-            Names::Words { vertices, .. } => vertices.get(name).copied().ok_or_else(|| unknown("")),
+            Names::Words { vertices, .. } => {
+                // A tuple is read without its blanks, but may be asked for as it was written.
+                let packed = if name.starts_with('(') { name.replace(' ', "") } else { name.to_owned() };
+                vertices.get(&*packed).copied().ok_or_else(|| unknown(""))
+            }
         }
     }
 

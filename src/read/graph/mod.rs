@@ -41,7 +41,7 @@ impl GraphFile {
         let GraphFile { mut maze, ends } = self;
         let name = |end: &End| match end {
             End::Cell(cell) => cell.to_string(),
-            End::Symbol(name) => fields::name(name).into_owned(),
+            End::Symbol(name) => name.clone(),
         };
         let (own_start, own_goal) = ends.map(|[start, goal]| (start, goal)).unzip();
         let mut goals: Vec<String> = options.goals.iter().map(name).collect();

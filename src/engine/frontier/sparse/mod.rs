@@ -11,11 +11,12 @@ mod question;
 mod route;
 mod schedule;
 
+use super::bound;
 use super::common::counting::Counter;
 use super::common::tree::Id;
 use super::settings::Settings;
 use crate::control::memory::Memory;
-use crate::engine::solver::{Forecast, Question, Request};
+use crate::engine::solver::{Forecast, Question, Request, drawn_bytes};
 use crate::graph::Graph;
 use crate::numbers::rough::Rough;
 use crate::prune::Ready;
@@ -35,6 +36,7 @@ pub(crate) struct SparsePlan<'a, G> {
 /// All that does not depend on the kind of graph.
 struct Work<'a> {
     question: Question,
+    /// Empty if the graph is plainly too wide.
     network: Network,
     survey: Survey,
     min_length: u32,
@@ -59,15 +61,12 @@ struct Work<'a> {
 impl<'a, G: Graph> SparsePlan<'a, G> {
     pub fn new(ready: &'a Ready<G>, request: Request, options: &'a Options) -> Result<Self, Error> {
         let maze = &*ready.maze;
-        if super::bound::open_square_of(maze, ready.memory)? > plan::MOST_SLOTS {
-            return Err(forecast::unplanned().refusal(ready.memory));
-        }
-        let edges: usize = (0..maze.vertices()).map(|vertex| maze.successors(vertex).count()).sum();
-        let memory = ready.memory.with(network::BYTES_PER_VERTEX * maze.vertices() as f64)?;
-        memory.with(network::BYTES_PER_EDGE * edges as f64)?;
-        let network = Network::new(maze, maze.is_two_way(), request.question == Question::Longest);
-        let memory = memory.with(BYTES_PER_LINK * network.links.len() as f64)?;
-        let (demands, survey) = (maze.demands(), network.survey());
+        let is_hopeless = bound::open_square_of(maze, ready.memory)? > plan::MOST_SLOTS;
+        let (network, survey, memory) = match is_hopeless {
+            true => (Network::default(), Survey { shortest: 0, length_step: 1, loops: 0 }, ready.memory),
+            false => surveyed(ready, request.question)?,
+        };
+        let demands = maze.demands();
         let has_lengths = request.question == Question::Lengths || demands.has_min_length() || demands.has_max_length();
         let in_moves = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
         let mut work = Work {
@@ -93,7 +92,7 @@ impl<'a, G: Graph> SparsePlan<'a, G> {
             |junction: u32| [cells[junction as usize] / maze.columns(), cells[junction as usize] % maze.columns()];
         let preparation = request.preparation.min(options.tuning().planning_seconds.unwrap_or(f64::INFINITY) * 1e9);
         work.plan(&place, Request { preparation, ..request }, maze.open_cells(), G::IS_GRID)?;
-        work.whole.bytes += if request.question.goes_back() { crate::engine::solver::drawn_bytes(maze) } else { 0.0 };
+        work.whole.bytes += if request.question.goes_back() { drawn_bytes(maze) } else { 0.0 };
         Ok(SparsePlan { maze, tables: work })
     }
 
@@ -111,6 +110,17 @@ impl<'a, G: Graph> SparsePlan<'a, G> {
     }
 }
 
+/// With it comes the memory that holds the network, and a plan for it.
+fn surveyed<G: Graph>(ready: &Ready<G>, question: Question) -> Result<(Network, Survey, Memory), Error> {
+    let maze = &*ready.maze;
+    let edges: usize = (0..maze.vertices()).map(|vertex| maze.successors(vertex).count()).sum();
+    let memory = ready.memory.with(network::BYTES_PER_VERTEX * maze.vertices() as f64)?;
+    memory.with(network::BYTES_PER_EDGE * edges as f64)?;
+    let network = Network::new(maze, maze.is_two_way(), question == Question::Longest);
+    let (survey, memory) = (network.survey(), memory.with(BYTES_PER_LINK * network.links.len() as f64)?);
+    Ok((network, survey, memory))
+}
+
 impl Work<'_> {
     fn plan(
         &mut self,
@@ -119,7 +129,7 @@ impl Work<'_> {
         vertices: usize,
         is_flat: bool,
     ) -> Result<(), Error> {
-        if self.network.links.len() > Rough::MAX_BITS {
+        if !(1..=Rough::MAX_BITS).contains(&self.network.links.len()) {
             return Ok(());
         }
         let (pricing, test_seed) = (self.pricing(vertices, is_flat), self.settings.tuning().frontier_seed);
