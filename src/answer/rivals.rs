@@ -63,6 +63,9 @@ pub(super) fn for_digraph<'a>(
     // The search's forecast may be far too low, so it has to be well ahead.
     let (search, best) = (if search > LONGEST_SEARCH { f64::INFINITY } else { 3.0 * search }, tables.min(search));
     let states = if best > 4.0 * preparation { unfold(best / 2.0)? } else { None };
+    // A trial that the request has cut short says nothing against a rival.
+    let is_cut_short = |graph: &dyn Solver| graph.forecast().lower_bound && request.preparation < best / 2.0;
+    let states = states.filter(|graph| best > LONGEST_SEARCH || !is_cut_short(&**graph));
     Ok(states.map_or(if tables <= search { Winner::Sparse } else { Winner::Search }, Winner::States))
 }
 

@@ -7,12 +7,10 @@ use crate::control::memory::Memory;
 use crate::graph::{Digraph, GOAL, Graph, Grid, OPEN};
 use crate::{Cell, Error, Move};
 
-/// The planner of dense tables cuts a cylinder along its length, and that of sparse ones round it. Dense tables are
-/// faster while the seam is at most so many cells longer than the way round.
-const LONGER_SEAM: usize = 2;
+/// The corridors take cells in proportion to the square of the seam's length, so no longer one is drawn.
+const LONGEST_SEAM: usize = 2000;
 
-/// A grid with as many paths as the pruned `maze`, if its steps are plain ones that wrap at most one way, across
-/// a short seam.
+/// A grid with as many paths as the pruned `maze`, if its steps are plain ones that wrap at most one way.
 pub(crate) fn flattened(maze: &Digraph, memory: Memory) -> Result<Option<Grid>, Error> {
     let is_plain = maze.is_two_way() && maze.demands.is_only_cells() && maze.edges.iter().all(|it| it.letter.is_some());
     if !is_plain {
@@ -29,7 +27,9 @@ pub(crate) fn flattened(maze: &Digraph, memory: Memory) -> Result<Option<Grid>, 
     let (margin, size) = (seam.len(), turned(Cell::new(maze.height, maze.width)));
     let (height, width) = (size.row + margin, size.col + 2 * margin);
     let is_torus = ends().any(|[from, to]| from.row.abs_diff(to.row) > 1);
-    if is_torus || margin > size.col + LONGER_SEAM || height * width > Grid::MAX_CELLS {
+    // Sparse tables cost about 3 to the way round for each row, which for a thin cylinder is less than the drawing.
+    let repays = margin <= size.col + 2 || margin <= 3usize.saturating_pow(size.col as u32) / 8;
+    if is_torus || !repays || margin > LONGEST_SEAM || height * width > Grid::MAX_CELLS {
         return Ok(None);
     }
     memory.with((height * width) as f64)?;

@@ -76,16 +76,16 @@ fn a_length_limit_drops_no_path_that_dense_tables_count() {
 fn a_cylinder_drawn_flat_has_as_many_paths() {
     for seed in 0..60 {
         let mut dice = Dice::new(seed);
-        let grid = dice.grid(3 + seed as usize % 5, 4 + seed as usize % 4, seed as usize % 3 * 8, 4);
+        let grid = dice.grid(3 + seed as usize % 7, 4 + seed as usize % 4, seed as usize % 3 * 8, 4);
         let via = vec![Cell::new(1, 2); dice.below(2)];
         let wrap = [Wrap::Rows, Wrap::Columns, Wrap::Both][dice.below(3)];
         let maze = with_rules(wrapped(to_maze(&grid), wrap), Rules { via, ..Rules::default() });
         let flat = Options { engine: Engine::Frontier, ..Options::default() };
         assert_eq!(ratmaze::count(&maze, &flat), ratmaze::count(&maze, &tuned(Some(true), 0)), "{seed}");
     }
-    // Sparse tables would take gigabytes.
-    let info = ratmaze::info(&wrapped(open_maze(18, 18), Wrap::Rows), &Options::default()).unwrap();
-    assert!(info.kept_cells == 324 && info.forecast.is_some_and(|it| it.width <= 20), "{info:?}");
+    // It is cut in rings, and not along its length.
+    let info = ratmaze::info(&wrapped(open_maze(16, 60), Wrap::Rows), &Options::default()).unwrap();
+    assert!(info.kept_cells == 960 && info.forecast.is_some_and(|it| it.width <= 18 && it.bytes < 4e9), "{info:?}");
 }
 
 #[test]

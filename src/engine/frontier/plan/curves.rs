@@ -21,6 +21,8 @@ pub struct Metric {
     pub bias: f32,
     pub rim_bias: f32,
     pub noise: f32,
+    /// A column in which there is no penalty.
+    pub spine: Option<u32>,
 }
 
 impl Metric {
@@ -37,7 +39,7 @@ impl Metric {
             _ if crossed == 1 || terminal => 1.1,
             _ => 1.39,
         };
-        if bias == 0.0 {
+        if bias == 0.0 || self.spine == Some(junction.column) {
             return length;
         }
         let [rows, columns] = (1..=crossed).filter_map(heading).fold([0.0f32; 2], |[rows, columns], step| match step {

@@ -7,6 +7,7 @@ use super::nested;
 use super::region::{Angle, Region};
 use super::reorder::reorder;
 use super::tree::{Id, Tree};
+use crate::Move;
 use crate::engine::frontier::common::greedy::{self, Scoring};
 use crate::engine::frontier::network::Junction;
 use crate::numbers::random::Random;
@@ -18,6 +19,8 @@ const DEEPEST_CUT: u32 = 24;
 const SMALL_REGION: usize = 24;
 /// With fewer, a region's cuts are found before another worker could wake.
 const PARALLEL_ATOMS: usize = 200;
+/// Fewer rows may look like a cylinder by chance.
+const FEWEST_RINGS: usize = 6;
 /// For each angle of a region.
 const CURVE_WORK: f64 = 100.0;
 
@@ -31,6 +34,8 @@ pub enum Style {
     Across {
         is_short: bool,
     },
+    /// Round a cylinder: the curves go along its seam, which is at this column, and branch off along the rows.
+    Rings(u32),
     Greedy,
     /// Like `Corridors` or `Straight`, from any face and with any bias.
     Slanted,
@@ -69,6 +74,11 @@ impl Drafter<'_> {
             Style::Corridors => self.nested(&region, region.largest_face(), Metric::default(), bound),
             Style::Straight(axis) => self.straight(&region, AXES[axis], bound),
             Style::Across { is_short } => self.straight(&region, self.heading_across(&region, is_short), bound),
+            Style::Rings(seam) => {
+                let metric = Metric { heading: AXES[0], bias: 300.0, spine: Some(seam), ..Metric::default() };
+                let rim = region.faces.iter().position(|face| face.on_rim).unwrap_or(0);
+                self.nested(&region, rim as u32, metric, bound)
+            }
             Style::Greedy => {
                 self.greedy(&region, f64::INFINITY, bound).filter(|left| left.len() == 1).map(|left| left[0])
             }
@@ -96,6 +106,18 @@ impl Drafter<'_> {
             (least, most) = ([least[0].min(row), least[1].min(column)], [most[0].max(row), most[1].max(column)]);
         }
         [0, 1].map(|axis| most[axis].saturating_sub(least[axis]) as usize + 1)
+    }
+
+    /// The first column, if the atoms look like a cylinder that is drawn flat: most rows go on to the left from there.
+    pub fn seam(&self, atoms: &[Id]) -> Option<u32> {
+        let slots = atoms.iter().flat_map(|&atom| &self.tree[atom].piece.boundary);
+        let junctions = slots.map(|slot| (&self.junctions[slot.junction as usize], slot.first));
+        let first = junctions.clone().map(|(junction, _)| junction.column).min()?;
+        let goes_left =
+            |&(at, link): &(&Junction, u8)| at.column == first && at.headings[usize::from(link)] == Some(Move::Left);
+        let ([height, width], wrapped) = (self.extent(atoms), junctions.filter(goes_left).count());
+        // A short cylinder is better cut along its length.
+        (wrapped >= FEWEST_RINGS.max(height / 2 + 1) && 3 * height >= 2 * width).then_some(first)
     }
 
     fn curves(&mut self, region: &Region, source: u32, metric: Metric) -> Curves {
@@ -148,7 +170,7 @@ impl Drafter<'_> {
         let turn = self.random.below(8) as f32 * std::f32::consts::FRAC_PI_4;
         let heading = if self.random.below(2) == 0 { AXES[self.random.below(4)] } else { [turn.sin(), turn.cos()] };
         let (bias, rim_bias) = (self.random.scale(0.01, 10.0) as f32, self.random.scale(0.1, 100.0) as f32);
-        Metric { heading, bias, rim_bias, noise: self.random.scale(0.001, 0.3) as f32 }
+        Metric { heading, bias, rim_bias, noise: self.random.scale(0.001, 0.3) as f32, spine: None }
     }
 
     fn dissect(&mut self, mut atoms: Vec<Id>, least_area: f32, depth: u32, bound: f64) -> Option<Id> {

@@ -97,9 +97,9 @@ impl Search {
         let [height, width] = drafter.extent(&atoms);
         let is_open_ground = 4 * limits.square.pow(2) >= atoms.len() || 2 * height.min(width) <= 3 * limits.square;
         let bound = if atoms.len() < LARGE_STAGE.0 { f64::INFINITY } else { LARGE_STAGE.1 };
-        let mut openers = [Style::Across { is_short: true }, Style::Corridors, Style::Greedy]
-            .into_iter()
-            .skip(usize::from(!is_open_ground));
+        let (rings, across) = (drafter.seam(&atoms).map(Style::Rings), Style::Across { is_short: true });
+        let openers = [rings, is_open_ground.then_some(across), Some(Style::Corridors), Some(Style::Greedy)];
+        let mut openers = Vec::from_iter(openers.into_iter().flatten()).into_iter();
         let top = loop {
             let style = openers.next();
             match style.and_then(|style| drafter.try_draft(&atoms, style, bound)) {

@@ -1,9 +1,11 @@
 //! Sparse tables, which list only the states that occur. They serve any graph, and drop what cannot finish within a
 //! length limit.
 //!
-//! `network` → `plan` → `schedule` → `contract`. Each uses only those before it. `forecast` and `question` use them all.
+//! `network` → `plan` → `schedule` → `contract`. Each uses only those before it. `count`, `forecast` and
+//! `question` use them all.
 
 mod contract;
+mod count;
 mod forecast;
 mod network;
 mod plan;

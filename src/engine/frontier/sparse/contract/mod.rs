@@ -1,10 +1,11 @@
 //! Carries out a plan: makes the tables, and joins them until only the complete path is left.
 //!
-//! Each of these uses only those before it: `state`, `table`, `join`, `remainder`, `values`, `run`, `record`, `bins`, `pass`,
-//! `contraction` and `saved`.
+//! Each of these uses only those before it: `state`, `table`, `fragment`, `join`, `remainder`, `values`, `run`, `record`,
+//! `bins`, `pass`, `contraction` and `saved`.
 
 mod bins;
 mod contraction;
+mod fragment;
 mod join;
 mod pass;
 mod record;
