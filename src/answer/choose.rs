@@ -45,7 +45,6 @@ pub(crate) fn choose<'a, G: Answerable>(
     let forces_sparse = options.tuning().sparse == Some(true) && question != Question::Shortest;
     Ok(match G::form(ready) {
         _ if searches => Choice::Search,
-        Form::Grid(grid) if forces_sparse && grid.cell_costs.is_none() && demands.has_max_length() => Choice::Sparse,
         Form::Grid(grid) if has_a_limit => Choice::StatesOrFrontier(grid),
         Form::Grid(grid) => Choice::Frontier(grid),
         Form::Digraph(digraph) => match Acyclic::prove(digraph)? {

@@ -107,6 +107,10 @@ pub(super) fn for_grid<'a>(
     options: &'a Options,
 ) -> Result<Box<dyn Solver + 'a>, Error> {
     let tuning = options.tuning();
+    let may_be_sparse = request.question != Question::Shortest && ready.maze.demands.has_max_length();
+    if may_be_sparse && tuning.sparse == Some(true) {
+        return Ok(Box::new(SparsePlan::new(ready, request, options)?));
+    }
     let unfold = |nanoseconds: f64, bytes: f64| {
         let most = Spent { nanoseconds, bytes: if request.shows_plan { bytes } else { ready.memory.left() } };
         let may_unfold = tuning.unfolds != Some(false) || ready.maze.demands.forbids_a_move();
@@ -119,7 +123,7 @@ pub(super) fn for_grid<'a>(
     }
     let within = |most: f64| Request { preparation: request.preparation.min(most), ..request };
     let mut best = Rival::new(ready, true, within(DENSE_PREPARATION), options)?;
-    if best.nanoseconds > QUICK_TABLES && request.question != Question::Shortest && tuning.sparse != Some(false) {
+    if best.nanoseconds > QUICK_TABLES && may_be_sparse && tuning.sparse != Some(false) {
         let preparation = (PREPARATION_SHARE * best.nanoseconds).clamp(QUICK_TABLES, SPARSE_PREPARATION);
         if let Some(graph) = unfold(preparation.min(request.preparation), best.table_bytes)? {
             return Ok(graph);

@@ -8,11 +8,10 @@ use ratmaze::{Cell, Effort, Engine, Error, GraphBuilder, Maze, Method, Options, 
 
 use crate::grids::Dice;
 use crate::oracle::graph::{Graph, GraphFilter, Trail};
+use crate::stepped_cases::affordable;
 
 /// The steps of the oracle's search. A graph that takes more loses edges.
 const MOST_STEPS: usize = 2000;
-/// By their forecast, for tables that are forced.
-const MOST_SECONDS: f64 = 0.05;
 /// The oracle's costs are in tenths, which floats do not hold exactly.
 const UNIT: u64 = 10;
 
@@ -86,15 +85,7 @@ impl GraphCase {
     /// Holds every answer about `maze`, which is this graph, to the oracle's. Gives the engine that counts.
     pub fn check(&self, maze: &Maze, options: &Options, skip: usize) -> Option<Method> {
         assert!(ratmaze::why_no_path(maze).is_none() || self.trails.is_empty(), "a reason, but a path");
-        // A graph with few paths can still be far too wide for tables, which are then not forced on it.
-        let forecast = ratmaze::info(maze, &Options { engine: Engine::Frontier, ..options.clone() })
-            .ok()
-            .and_then(|info| info.forecast);
-        let mut options = options.clone();
-        if forecast.is_some_and(|it| it.seconds > MOST_SECONDS) {
-            (options.engine, options.tuning.sparse) = (Engine::Auto, None);
-        }
-        let options = &options;
+        let options = &affordable(maze, options);
         self.check_counts(maze, options, 1 + skip % 3);
         self.check_listings(maze, options, skip);
         self.check_single_paths(maze, options);

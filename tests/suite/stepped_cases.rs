@@ -12,6 +12,19 @@ use crate::oracle::steps::{Route, Stepped};
 /// The steps of the oracle's search. A maze that takes more gets further walls.
 const MOST_STEPS: usize = 3000;
 
+/// By their forecast, for tables that are forced.
+const MOST_SECONDS: f64 = 0.05;
+
+/// A maze with few paths can still be far too wide for tables, which are then not forced on it.
+pub fn affordable(maze: &Maze, options: &Options) -> Options {
+    let mut options = options.clone();
+    let info = ratmaze::info(maze, &Options { engine: Engine::Frontier, ..options.clone() });
+    if info.is_ok_and(|info| info.forecast.is_some_and(|it| it.seconds > MOST_SECONDS)) {
+        (options.engine, options.tuning.sparse) = (Engine::Auto, None);
+    }
+    options
+}
+
 #[derive(Debug)]
 pub struct Case {
     pub stepped: Stepped,
@@ -100,6 +113,7 @@ impl Case {
     /// Holds every answer to the oracle's, and gives the engine that counts.
     pub fn check(&self, options: &Options, skip: usize) -> Option<Method> {
         let maze = &self.maze();
+        let options = &affordable(maze, options);
         assert!(ratmaze::why_no_path(maze).is_none() || self.routes.is_empty(), "a reason, but a path");
         let method = ratmaze::info(maze, &Options { engine: Engine::Auto, ..options.clone() }).unwrap().method;
         self.check_counts(maze, options, 1 + skip % 3);
