@@ -23,7 +23,7 @@ const TRIAL_SHARE: f64 = 0.04;
 const FIRST_TRIAL_COST: f64 = 1e8;
 const MOST_TRIAL_COST: f64 = 1.5e9;
 /// What each thread takes for its bins, and the allocator for it, as measured.
-const THREAD_BYTES: f64 = 12e6;
+const THREAD_BYTES: f64 = 14e6;
 /// The model may be so many times too high. Further past the memory, a count is given only a little of it, so that it
 /// is soon refused unless the rules or one-way steps leave few states.
 const MODEL_ERROR: f64 = 4.0;
@@ -52,9 +52,14 @@ impl Work<'_> {
         let seconds = (tree.work + cost) * 1e-9;
         let weights_share = (1.0 - 1.0 / tree.pricing.limbs(piece).ceil()) * lanes / (lanes + 16.0);
         (self.table_bytes, self.weights_share) = (bytes, weights_share);
-        self.thread_bytes = (THREAD_BYTES * self.threads as f64).min(cost / 12.0);
+        self.thread_bytes = self.bytes_for_threads(cost);
         self.whole = Forecast::new(schedule.width, seconds, self.memory.peak_with(bytes + self.thread_bytes), false);
         Ok(())
+    }
+
+    /// For work of so many nanoseconds. A tiny count gives its threads no time to take much.
+    fn bytes_for_threads(&self, cost: f64) -> f64 {
+        (THREAD_BYTES * self.threads as f64).min(cost / 10.0)
     }
 
     /// The logarithm of each cost is taken to close in on that of the model, by the same share for each further move.
@@ -92,11 +97,14 @@ impl Work<'_> {
     /// What a count with so much `slack` costs. `None` if that is over `most` nanoseconds.
     fn trial(&self, slack: u32, most: f64, request: Request) -> Result<Option<Cost>, Error> {
         let (tree, top) = self.tree()?;
-        let (budget, meter) =
-            (Budget::new(self.memory, 0.0), Meter { most_nanoseconds: Some(most as u64), ..Meter::default() });
+        let meter = Meter { most_nanoseconds: Some(most as u64), ..Meter::default() };
         let lengths = self.lengths.map(|lengths| Lengths { limit: self.survey.shortest + slack, ..lengths });
-        let run = Run { lengths, keeps: false, monitor: &self.monitor.quiet(), ..self.run(&budget, &meter) };
-        match Contraction::new(run, &Exact::COUNT, tree, top, 1.0).advance() {
+        let count = |memory| {
+            let budget = Budget::new(memory, 0.0);
+            let run = Run { lengths, keeps: false, monitor: &self.monitor.quiet(), ..self.run(&budget, &meter) };
+            Contraction::new(run, &Exact::COUNT, tree, top, 1.0).advance()
+        };
+        match self.memory.with(self.bytes_for_threads(most.max(FIRST_TRIAL_COST))).and_then(count) {
             Err(Error::Cancelled) => return self.monitor.check().map(|()| None),
             Err(Error::Memory { .. }) if !request.shows_plan => return Ok(None),
             outcome => outcome?,
@@ -111,7 +119,8 @@ impl Work<'_> {
     pub(super) fn forecast_rounds(&self, rounds: usize) -> Forecast {
         let planning = self.tree.as_ref().map_or(0.0, |tree| tree.0.work * 1e-9);
         let seconds = planning + (self.whole.seconds - planning) * (1.0 - self.weights_share / 2.0) * rounds as f64;
-        let bytes = self.whole.bytes - self.table_bytes * self.weights_share;
+        // Round after round, the allocator comes to keep about twice as much for each thread.
+        let bytes = self.whole.bytes - self.table_bytes * self.weights_share + self.thread_bytes;
         Forecast { seconds, bytes, residue_bits: Some(u64::BITS), rounds, ..self.whole }
     }
 
@@ -123,7 +132,8 @@ impl Work<'_> {
 
     /// The memory for the tables of a way with this forecast.
     pub(super) fn memory_for(&self, forecast: Forecast) -> Result<Memory, Error> {
-        let memory = self.memory.with(self.thread_bytes).map_err(|_| self.memory.refusal(forecast.bytes, true))?;
+        let for_threads = self.thread_bytes * if forecast.residue_bits.is_some() { 2.0 } else { 1.0 };
+        let memory = self.memory.with(for_threads).map_err(|_| self.memory.refusal(forecast.bytes, true))?;
         Ok(if self.is_within_reach(forecast) { memory } else { memory.leaving_at_most(TOKEN_BYTES) })
     }
 }
